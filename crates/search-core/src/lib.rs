@@ -1,0 +1,8 @@
+//! Search algorithms over small traits, and kernels over plain arrays. Knows no puzzle.
+
+mod budget;
+
+pub use budget::{Budget, Host, Limit, Meter, Progress};
+
+/// A cost in whole units, so that sums and comparisons are exact.
+pub type Cost = u64;
