@@ -1,6 +1,7 @@
 //! Search algorithms over small traits, and kernels over plain arrays. Knows no puzzle.
 
 mod budget;
+pub mod space;
 
 pub use budget::{Budget, Host, Limit, Meter, Progress};
 
