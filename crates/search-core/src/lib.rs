@@ -2,8 +2,12 @@
 
 mod budget;
 pub mod space;
+mod translate;
+mod zeroed;
 
 pub use budget::{Budget, Host, Limit, Meter, Progress};
+pub use translate::translate;
+pub use zeroed::Zeroed;
 
 /// A cost in whole units, so that sums and comparisons are exact.
 pub type Cost = u64;
