@@ -1,11 +1,14 @@
 //! Search algorithms over small traits, and kernels over plain arrays. Knows no puzzle.
 
 mod budget;
+mod disjoint_sets;
+pub mod grid;
 pub mod space;
 mod translate;
 mod zeroed;
 
 pub use budget::{Budget, Host, Limit, Meter, Progress};
+pub use disjoint_sets::DisjointSets;
 pub use translate::translate;
 pub use zeroed::Zeroed;
 

@@ -1,0 +1,186 @@
+//! Least costs on a grid where a step costs the toll of the cell that it enters.
+//!
+//! Then the first touch of a cell is final, so a search needs one byte for it and no branch: a
+//! breadth-first search if all tolls are equal, and Dijkstra's algorithm on buckets if not.
+
+mod field;
+mod wave;
+
+use hashbrown::HashMap;
+
+use self::field::Field;
+use self::wave::{Touch, Wave};
+use super::{Offset, Plane, Shape};
+use crate::space::Path;
+use crate::{Budget, Cost, Limit};
+
+/// A board, and the steps that may be taken on it.
+#[derive(Clone, Copy)]
+pub struct Course<'a> {
+    pub shape: Shape,
+    pub steps: &'a [Offset],
+    /// 0 for a cell that cannot be entered, else one more than the cost of entering it.
+    pub tolls: Plane<'a>,
+    /// Bit `k % 8` of plane `k / 8` says whether step `k` may leave a cell. With no planes, all may.
+    pub gates: &'a [Plane<'a>],
+}
+
+impl Course<'_> {
+    /// The highest cost of entering a cell that a flood can hold.
+    pub const HIGHEST_COST: u8 = 125;
+
+    /// Whether the steps, the costs and their sums fit the flood's narrow numbers.
+    pub fn fits(&self) -> bool {
+        let highest = self.tolls.table.iter().max().map_or(0, |toll| toll.saturating_sub(1));
+        self.steps.len() < 127
+            && highest <= Self::HIGHEST_COST
+            && self.shape.cells() as u64 * u64::from(highest) < u64::from(u32::MAX) - 256
+            && self.steps.iter().all(|&step| self.shape.shortest(step) == Some(step))
+            && Field::length(self) <= 3 * self.shape.cells() + (1 << 16)
+    }
+
+    fn cost(&self, cell: u32) -> u32 {
+        u32::from(self.tolls.at(cell)).saturating_sub(1)
+    }
+
+    fn has_free_cells(&self) -> bool {
+        self.tolls.table.contains(&1)
+    }
+}
+
+/// Boards with fewer cells are not worth waking a second thread for.
+const CELLS_FOR_TWO_THREADS: usize = 1 << 18;
+/// Enough work between two meetings of the threads to hide what a meeting costs.
+const LONGEST_ROUND: usize = 1 << 16;
+
+/// A cheapest way from a start to a goal. Its cells are listed only if `traced`.
+///
+/// A wave spreads from each end over its own copy of the board, in rounds of counted work, so the
+/// result is the same whether they share a thread or not.
+pub fn shortest(
+    course: &Course,
+    starts: &[u32],
+    goals: &[u32],
+    traced: bool,
+    budget: &Budget,
+) -> Result<Option<Path>, Limit> {
+    let field = Field::new(course, budget)?;
+    if budget.threads() > 1 && course.shape.cells() >= CELLS_FOR_TWO_THREADS {
+        // Inside the pool, a thread that waits for the other spins instead of sleeping.
+        rayon::scope(|_| meet(&field, starts, goals, traced, true, budget))
+    } else {
+        meet(&field, starts, goals, traced, false, budget)
+    }
+}
+
+fn both<T: Send>(
+    at_once: bool,
+    first: impl FnOnce() -> Result<T, Limit> + Send,
+    second: impl FnOnce() -> Result<T, Limit> + Send,
+) -> Result<(T, T), Limit> {
+    let (first, second) = if at_once { rayon::join(first, second) } else { (first(), second()) };
+    Ok((first?, second?))
+}
+
+fn meet(
+    field: &Field,
+    starts: &[u32],
+    goals: &[u32],
+    traced: bool,
+    at_once: bool,
+    budget: &Budget,
+) -> Result<Option<Path>, Limit> {
+    let (mut forward, mut backward) = both(
+        at_once,
+        || Wave::forward(field, starts, budget),
+        || Wave::backward(field, goals, budget),
+    )?;
+    budget.admit::<u32>(goals.len())?;
+    let goal_slots: Vec<u32> = goals.iter().map(|&goal| field.slot(goal)).collect();
+    if let Some(&slot) = goal_slots.iter().find(|&&slot| forward.has_touched(slot)) {
+        return Ok(Some(Path { nodes: vec![field.cell(slot)], cost: 0 }));
+    }
+    let mut best: Option<(Cost, u32)> = None;
+    let mut round = 1;
+    loop {
+        round = LONGEST_ROUND.min(2 * round);
+        let work = round.max(4 * (forward.frontier().count() + goals.len()));
+        both(at_once, || forward.spread(work, budget), || backward.spread(work, budget))?;
+        let covered = forward.radius().saturating_add(backward.radius());
+        let have_met = forward.frontier().any(|touch| backward.has_touched(touch.slot))
+            || goal_slots.iter().any(|&slot| forward.has_touched(slot));
+        if have_met {
+            best = best.into_iter().chain(best_meeting(field, &forward, &backward)).min();
+        }
+        // Any way that costs less than `covered` has been seen.
+        if best.map_or(Cost::MAX, |(cost, _)| cost) <= covered {
+            break;
+        }
+        budget.raise_bound(covered);
+    }
+    let Some((cost, slot)) = best else { return Ok(None) };
+    if !traced {
+        return Ok(Some(Path { nodes: Vec::new(), cost }));
+    }
+    let (mut nodes, rest) =
+        both(at_once, || forward.trail(slot, budget), || backward.trail(slot, budget))?;
+    nodes.reverse();
+    budget.reserve(&mut nodes, rest.len())?;
+    nodes.extend(&rest[1..]);
+    if field.course.has_free_cells() {
+        nodes = without_detours(&nodes, |cell| backward.began_at(field.slot(cell)));
+    }
+    Ok(Some(Path { nodes, cost }))
+}
+
+/// The cheapest way through a cell that both waves held in this round. In the round in which
+/// their radii first add up to more than the least cost, a cheapest way has such a cell.
+fn best_meeting(field: &Field, forward: &Wave, backward: &Wave) -> Option<(Cost, u32)> {
+    let shared = forward.recent().iter().filter(|touch| backward.has_touched(touch.slot));
+    let shared: HashMap<u32, u32> = shared.map(|touch| (touch.slot, touch.cost)).collect();
+    let ways = backward.recent().iter().filter(|touch| forward.has_touched(touch.slot));
+    let ways = ways.filter_map(|&Touch { slot, cost }| {
+        let onward = cost - field.course.cost(field.cell(slot));
+        Some((Cost::from(*shared.get(&slot)?) + Cost::from(onward), slot))
+    });
+    ways.min()
+}
+
+/// Over free cells the two halves of a way can cross, or pass a goal.
+fn without_detours(cells: &[u32], is_goal: impl Fn(u32) -> bool) -> Vec<u32> {
+    let end = cells.iter().position(|&cell| is_goal(cell)).map_or(cells.len(), |goal| goal + 1);
+    let last_visit: HashMap<u32, usize> = cells[..end].iter().copied().zip(0..).collect();
+    let after = |&index: &usize| Some(last_visit[&cells[index]] + 1).filter(|&next| next < end);
+    std::iter::successors(Some(0), after).map(|index| cells[index]).collect()
+}
+
+/// Reports every cell that the starts reach, with its least cost. Returns the way to the first in
+/// reading order of the dearest cells; its cells are listed only if `traced`.
+pub fn sweep(
+    course: &Course,
+    starts: &[u32],
+    traced: bool,
+    budget: &Budget,
+    mut report: impl FnMut(u32, Cost),
+) -> Result<Option<Path>, Limit> {
+    let field = Field::new(course, budget)?;
+    let mut wave = Wave::forward(&field, starts, budget)?;
+    let mut farthest = None;
+    loop {
+        for touch in wave.fresh() {
+            report(field.cell(touch.slot), touch.cost.into());
+            farthest = farthest.max(Some((touch.cost, std::cmp::Reverse(touch.slot))));
+        }
+        if wave.radius() == Cost::MAX {
+            break;
+        }
+        wave.spread((LONGEST_ROUND / 4).max(4 * wave.frontier().count()), budget)?;
+    }
+    let Some((cost, std::cmp::Reverse(slot))) = farthest else { return Ok(None) };
+    let mut nodes = if traced { wave.trail(slot, budget)? } else { Vec::new() };
+    nodes.reverse();
+    Ok(Some(Path { nodes, cost: cost.into() }))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,78 @@
+use super::*;
+
+fn moves<'a>(course: &'a Course, from: u32) -> impl Iterator<Item = u32> + 'a {
+    let permitted = move |step: usize| {
+        course.gates.get(step / 8).is_none_or(|gates| gates.at(from) >> (step % 8) & 1 == 1)
+    };
+    let steps = course.steps.iter().enumerate().filter(move |&(step, _)| permitted(step));
+    let targets = steps.filter_map(move |(_, &step)| course.shape.beside(from, step));
+    targets.filter(|&to| course.tolls.at(to) > 0)
+}
+
+/// Relaxes every move until nothing changes.
+fn plain_costs(course: &Course, starts: &[u32]) -> Vec<Option<Cost>> {
+    let mut costs = vec![None; course.shape.cells()];
+    let mut queue: std::collections::VecDeque<_> = starts.iter().map(|&cell| (cell, 0)).collect();
+    while let Some((cell, cost)) = queue.pop_front() {
+        if costs[cell as usize].is_none_or(|known| cost < known) {
+            costs[cell as usize] = Some(cost);
+            queue.extend(moves(course, cell).map(|to| (to, cost + Cost::from(course.cost(to)))));
+        }
+    }
+    costs
+}
+
+fn check_way(course: &Course, starts: &[u32], Path { nodes, cost }: &Path) {
+    assert!(starts.contains(&nodes[0]));
+    assert!(nodes.windows(2).all(|pair| moves(course, pair[0]).any(|to| to == pair[1])));
+    assert_eq!(nodes[1..].iter().map(|&cell| Cost::from(course.cost(cell))).sum::<Cost>(), *cost);
+    assert_eq!(nodes.iter().collect::<hashbrown::HashSet<_>>().len(), nodes.len());
+}
+
+#[test]
+fn agrees_with_plain_relaxation() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let budget = Budget::unlimited(1);
+    for round in 0..6000 {
+        let (height, width) = (random.usize(1..16), random.usize(1..16));
+        let shape = Shape { height, width, wrap: round % 3 == 0 };
+        let far = random.i64(1..3);
+        let steps: Vec<Offset> = (0..[2, 4, 4, 8, 11][random.usize(..5)])
+            .filter_map(|_| shape.shortest((random.i64(-far..=far), random.i64(-far..=far))))
+            .collect();
+        let tolls = [2..=2, 4..=4, 1..=1, 1..=2, 2..=10, 1..=126][random.usize(..6)].clone();
+        let table =
+            std::array::from_fn(|code| if code == 0 { 0 } else { random.u8(tolls.clone()) });
+        let codes: Vec<u8> = (0..shape.cells()).map(|_| random.u8(..6)).collect();
+        let planes = if random.bool() { 0 } else { steps.len().div_ceil(8) };
+        let gates: Vec<Vec<u8>> = (0..planes)
+            .map(|_| (0..shape.cells()).map(|_| random.u8(..) | random.u8(..)).collect())
+            .collect();
+        let gates: Vec<Plane> = gates.iter().map(|gates| Plane::of(gates)).collect();
+        let tolls = Plane { codes: &codes, table: &table };
+        let course = Course { shape, steps: &steps, tolls, gates: &gates };
+        let [starts, goals]: [Vec<u32>; 2] = [0, 1]
+            .map(|_| (0..random.usize(1..4)).map(|_| random.u32(..shape.cells() as u32)).collect());
+        let costs = plain_costs(&course, &starts);
+
+        let way = shortest(&course, &starts, &goals, true, &budget).unwrap();
+        let least = goals.iter().filter_map(|&goal| costs[goal as usize]).min();
+        assert_eq!(way.as_ref().map(|way| way.cost), least, "round {round}");
+        if let Some(way) = &way {
+            check_way(&course, &starts, way);
+            let first_goal = way.nodes.iter().position(|cell| goals.contains(cell));
+            assert_eq!(first_goal, Some(way.nodes.len() - 1));
+        }
+        if round % 100 == 0 {
+            let field = Field::new(&course, &budget).unwrap();
+            assert_eq!(meet(&field, &starts, &goals, true, true, &budget).unwrap(), way);
+        }
+
+        let mut swept = vec![None; shape.cells()];
+        let report = |cell, cost| assert_eq!(swept[cell as usize].replace(cost), None);
+        let farthest = sweep(&course, &starts, true, &budget, report).unwrap().unwrap();
+        assert_eq!(swept, costs);
+        assert_eq!(Some(farthest.cost), costs.iter().copied().max().flatten());
+        check_way(&course, &starts, &farthest);
+    }
+}
