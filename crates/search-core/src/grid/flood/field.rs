@@ -5,7 +5,9 @@ use crate::grid::{Offset, Plane};
 use crate::{Budget, Limit, Zeroed};
 
 /// The byte of a margin slot on a board that wraps: it stands for a cell on the far side.
-pub(super) const PORTAL: u8 = 127;
+pub(super) const PORTAL: u8 = 255;
+/// Set beside the toll of a slot that has not been touched.
+pub(super) const FRESH: u8 = 128;
 
 /// A *slot* is a place in the layout; a *cell* is a place on the board.
 pub(super) struct Field<'a> {
@@ -60,14 +62,14 @@ impl<'a> Field<'a> {
         if self.course.shape.wrap {
             slots.fill(PORTAL);
         }
-        self.lay_out(self.course.tolls, &mut slots);
+        let table = &self.course.tolls.table.map(|toll| if toll > 0 { FRESH | toll } else { 0 });
+        self.lay_out(Plane { table, ..self.course.tolls }, &mut slots);
         Ok(slots)
     }
 
-    /// What each step adds to a slot, in wrapping arithmetic.
-    pub fn strides(&self, sign: i64) -> Vec<u32> {
-        let steps = self.course.steps.iter();
-        steps.map(|(down, right)| (sign * (down * self.stride as i64 + right)) as u32).collect()
+    /// What a step adds to a slot.
+    pub fn stride(&self, (down, right): Offset) -> i64 {
+        down * self.stride as i64 + right
     }
 
     pub fn slot(&self, cell: u32) -> u32 {

@@ -9,7 +9,7 @@ mod wave;
 use hashbrown::HashMap;
 
 use self::field::Field;
-use self::wave::{Touch, Wave};
+use self::wave::Wave;
 use super::{Offset, Plane, Shape};
 use crate::space::Path;
 use crate::{Budget, Cost, Limit};
@@ -29,18 +29,17 @@ impl Course<'_> {
     /// The highest cost of entering a cell that a flood can hold.
     pub const HIGHEST_COST: u8 = 125;
 
-    /// Whether the steps, the costs and their sums fit the flood's narrow numbers.
+    /// Whether the steps and the costs fit the flood's narrow numbers.
     pub fn fits(&self) -> bool {
         let highest = self.tolls.table.iter().max().map_or(0, |toll| toll.saturating_sub(1));
-        self.steps.len() < 127
+        self.steps.len() <= 124
             && highest <= Self::HIGHEST_COST
-            && self.shape.cells() as u64 * u64::from(highest) < u64::from(u32::MAX) - 256
             && self.steps.iter().all(|&step| self.shape.shortest(step) == Some(step))
             && Field::length(self) <= 3 * self.shape.cells() + (1 << 16)
     }
 
-    fn cost(&self, cell: u32) -> u32 {
-        u32::from(self.tolls.at(cell)).saturating_sub(1)
+    fn cost(&self, cell: u32) -> Cost {
+        Cost::from(self.tolls.at(cell)).saturating_sub(1)
     }
 
     fn has_free_cells(&self) -> bool {
@@ -95,20 +94,18 @@ fn meet(
         || Wave::forward(field, starts, budget),
         || Wave::backward(field, goals, budget),
     )?;
-    budget.admit::<u32>(goals.len())?;
-    let goal_slots: Vec<u32> = goals.iter().map(|&goal| field.slot(goal)).collect();
-    if let Some(&slot) = goal_slots.iter().find(|&&slot| forward.has_touched(slot)) {
-        return Ok(Some(Path { nodes: vec![field.cell(slot)], cost: 0 }));
+    if let Some(&goal) = goals.iter().find(|&&goal| forward.has_touched(field.slot(goal))) {
+        return Ok(Some(Path { nodes: vec![goal], cost: 0 }));
     }
     let mut best: Option<(Cost, u32)> = None;
     let mut round = 1;
     loop {
         round = LONGEST_ROUND.min(2 * round);
-        let work = round.max(4 * (forward.frontier().count() + goals.len()));
+        let work = round.max(4 * (forward.frontier().count() + backward.frontier().count()));
         both(at_once, || forward.spread(work, budget), || backward.spread(work, budget))?;
         let covered = forward.radius().saturating_add(backward.radius());
-        let have_met = forward.frontier().any(|touch| backward.has_touched(touch.slot))
-            || goal_slots.iter().any(|&slot| forward.has_touched(slot));
+        let have_met = forward.frontier().any(|touch| backward.has_touched(touch.slot()))
+            || backward.last_frontier().iter().any(|touch| forward.has_touched(touch.slot()));
         if have_met {
             best = best.into_iter().chain(best_meeting(field, &forward, &backward)).min();
         }
@@ -136,12 +133,13 @@ fn meet(
 /// The cheapest way through a cell that both waves held in this round. In the round in which
 /// their radii first add up to more than the least cost, a cheapest way has such a cell.
 fn best_meeting(field: &Field, forward: &Wave, backward: &Wave) -> Option<(Cost, u32)> {
-    let shared = forward.recent().iter().filter(|touch| backward.has_touched(touch.slot));
-    let shared: HashMap<u32, u32> = shared.map(|touch| (touch.slot, touch.cost)).collect();
-    let ways = backward.recent().iter().filter(|touch| forward.has_touched(touch.slot));
-    let ways = ways.filter_map(|&Touch { slot, cost }| {
-        let onward = cost - field.course.cost(field.cell(slot));
-        Some((Cost::from(*shared.get(&slot)?) + Cost::from(onward), slot))
+    let shared = forward.recent().iter().filter(|touch| backward.has_touched(touch.slot()));
+    let shared: HashMap<u32, Cost> =
+        shared.map(|&touch| (touch.slot(), forward.cost(touch))).collect();
+    let ways = backward.recent().iter().filter(|touch| forward.has_touched(touch.slot()));
+    let ways = ways.filter_map(|&touch| {
+        let onward = backward.cost(touch) - field.course.cost(field.cell(touch.slot()));
+        Some((shared.get(&touch.slot())? + onward, touch.slot()))
     });
     ways.min()
 }
@@ -167,9 +165,9 @@ pub fn sweep(
     let mut wave = Wave::forward(&field, starts, budget)?;
     let mut farthest = None;
     loop {
-        for touch in wave.fresh() {
-            report(field.cell(touch.slot), touch.cost.into());
-            farthest = farthest.max(Some((touch.cost, std::cmp::Reverse(touch.slot))));
+        for &touch in wave.fresh() {
+            report(field.cell(touch.slot()), wave.cost(touch));
+            farthest = farthest.max(Some((wave.cost(touch), std::cmp::Reverse(touch.slot()))));
         }
         if wave.radius() == Cost::MAX {
             break;
@@ -179,7 +177,7 @@ pub fn sweep(
     let Some((cost, std::cmp::Reverse(slot))) = farthest else { return Ok(None) };
     let mut nodes = if traced { wave.trail(slot, budget)? } else { Vec::new() };
     nodes.reverse();
-    Ok(Some(Path { nodes, cost: cost.into() }))
+    Ok(Some(Path { nodes, cost }))
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ fn plain_costs(course: &Course, starts: &[u32]) -> Vec<Option<Cost>> {
     while let Some((cell, cost)) = queue.pop_front() {
         if costs[cell as usize].is_none_or(|known| cost < known) {
             costs[cell as usize] = Some(cost);
-            queue.extend(moves(course, cell).map(|to| (to, cost + Cost::from(course.cost(to)))));
+            queue.extend(moves(course, cell).map(|to| (to, cost + course.cost(to))));
         }
     }
     costs
@@ -25,8 +25,21 @@ fn plain_costs(course: &Course, starts: &[u32]) -> Vec<Option<Cost>> {
 fn check_way(course: &Course, starts: &[u32], Path { nodes, cost }: &Path) {
     assert!(starts.contains(&nodes[0]));
     assert!(nodes.windows(2).all(|pair| moves(course, pair[0]).any(|to| to == pair[1])));
-    assert_eq!(nodes[1..].iter().map(|&cell| Cost::from(course.cost(cell))).sum::<Cost>(), *cost);
+    assert_eq!(nodes[1..].iter().map(|&cell| course.cost(cell)).sum::<Cost>(), *cost);
     assert_eq!(nodes.iter().collect::<hashbrown::HashSet<_>>().len(), nodes.len());
+}
+
+#[test]
+fn costs_outgrow_the_bits_of_a_touch() {
+    let shape = Shape { height: 1, width: 700_000, wrap: false };
+    for tolls in [[126, 126], [126, 124]] {
+        let codes = tolls.repeat(shape.width / 2);
+        let table = &std::array::from_fn(|code| tolls[usize::from(code == 124)]);
+        let tolls = Plane { codes: &codes, table };
+        let course = Course { shape, steps: &[(0, 1)], tolls, gates: &[] };
+        let way = shortest(&course, &[0], &[699_999], false, &Budget::unlimited(2)).unwrap();
+        assert_eq!(way.unwrap().cost, (1..700_000).map(|cell| course.cost(cell)).sum());
+    }
 }
 
 #[test]
