@@ -1,0 +1,50 @@
+//! A legend code for each cell.
+
+use std::ops::RangeInclusive;
+
+use crate::{Cell, Code, Legend};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Picture {
+    Bytes(Vec<u8>),
+    /// For legends with more than 256 entries.
+    Wide(Vec<Code>),
+}
+
+impl Picture {
+    /// All plain floor.
+    pub fn blank(cells: u32) -> Self {
+        Self::Bytes(vec![Legend::BLANK as u8; cells as usize])
+    }
+
+    #[inline]
+    pub fn code(&self, cell: Cell) -> Code {
+        match self {
+            Self::Bytes(codes) => codes[cell as usize].into(),
+            Self::Wide(codes) => codes[cell as usize],
+        }
+    }
+
+    /// The cells whose code is in that range, in order. Quick where they are few.
+    pub fn find(&self, wanted: RangeInclusive<Code>) -> Vec<Cell> {
+        let (low, high) = wanted.into_inner();
+        match (self, u8::try_from(low)) {
+            (Self::Wide(codes), _) => scan(codes, low, high),
+            (Self::Bytes(codes), Ok(low)) => scan(codes, low, high.min(u8::MAX.into()) as u8),
+            (Self::Bytes(_), Err(_)) => vec![],
+        }
+    }
+}
+
+fn scan<T: Copy + Ord>(codes: &[T], low: T, high: T) -> Vec<Cell> {
+    const CHUNK: usize = 256;
+    let wanted = |&code: &T| (low <= code) & (code <= high);
+    let mut found = vec![];
+    for (chunk, first) in codes.chunks(CHUNK).zip((0..).step_by(CHUNK)) {
+        // With no early exit, this test runs on vectors.
+        if chunk.iter().fold(false, |any, code| any | wanted(code)) {
+            found.extend(chunk.iter().zip(first..).filter(|(code, _)| wanted(code)).map(|(_, cell): (_, Cell)| cell));
+        }
+    }
+    found
+}
