@@ -1,6 +1,7 @@
 //! Mistakes in a puzzle that show only when its rules run.
 
 use search_core::Limit;
+use search_core::space::{self, Overflow};
 use thiserror::Error;
 
 use crate::Span;
@@ -64,14 +65,20 @@ impl Mistake {
     pub fn help(&self) -> Option<&'static str> {
         Some(match self {
             Self::DivisionByZero => "guard it with `when` or `if`",
-            Self::IndexOutOfRange { .. } => "lists count from 1; guard the index with `when` or `if`",
+            Self::IndexOutOfRange { .. } => {
+                "lists count from 1; guard the index with `when` or `if`"
+            }
             Self::MissingLabel { .. } => "test the cell with `is` first",
             Self::NotOneCell { count: 0, .. } => "add one to the picture, or with `start … at …`",
-            Self::NotOneCell { .. } => "to speak of each of them, write `all(… for c in KIND)` or `any(…)`",
+            Self::NotOneCell { .. } => {
+                "to speak of each of them, write `all(… for c in KIND)` or `any(…)`"
+            }
             Self::NoDirection => "leave it out of the list",
             Self::OutOfRange { .. } => "guard the move with `when`, or widen the range",
             Self::CostTooLarge => "a path may cost up to 9e18, or 9e9 where costs have decimals",
-            Self::AutoLoop(_) => "an auto is made again and again, so give it a `when` that ends it",
+            Self::AutoLoop(_) => {
+                "an auto is made again and again, so give it a `when` that ends it"
+            }
             Self::StartBreaksRequire => "a `require` must hold in every state, the first one too",
             _ => return None,
         })
@@ -103,6 +110,22 @@ impl Halt {
 impl From<Limit> for Halt {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
+    }
+}
+
+/// A sum of costs has no place in the rules, so its span is empty.
+impl From<Overflow> for Halt {
+    fn from(_: Overflow) -> Self {
+        Self::fault(Mistake::CostTooLarge, Span::default())
+    }
+}
+
+impl From<space::Halt> for Halt {
+    fn from(halt: space::Halt) -> Self {
+        match halt {
+            space::Halt::Limit(limit) => limit.into(),
+            space::Halt::Overflow => Overflow.into(),
+        }
     }
 }
 

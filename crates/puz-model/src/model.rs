@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use hashbrown::HashMap;
 
 use crate::{
-    Board, Cell, Content, GroundChange, Legend, Picture, Rules, Slot, Sort, State, Thing, Unit, Value, VarId, Variable,
+    Board, Cell, Content, GroundChange, Legend, Picture, Rules, Slot, Sort, State, Thing, Unit,
+    Value, VarId, Variable,
 };
 
 /// What all cases with one board, terrain and [`Rules::structure`] have in common.
@@ -28,7 +29,13 @@ pub struct Model {
 
 impl Model {
     /// It has no variables yet, since their ranges may read the board.
-    pub fn new(rules: Arc<Rules>, legend: Arc<Legend>, board: Board, terrain: Arc<Picture>, unit: Unit) -> Self {
+    pub fn new(
+        rules: Arc<Rules>,
+        legend: Arc<Legend>,
+        board: Board,
+        terrain: Arc<Picture>,
+        unit: Unit,
+    ) -> Self {
         Self {
             ground_change: rules.ground_change(),
             constants: rules.exprs.ids().map(|_| OnceLock::new()).collect(),
@@ -75,7 +82,11 @@ impl Model {
     pub fn slot_name(&self, slot: Slot) -> String {
         let var = self.var_of(slot);
         let name = &self.rules.vars[var].name;
-        let indices: Vec<_> = self.variables[var].indices_of(slot).iter().map(|index| self.rules.show(index)).collect();
+        let indices: Vec<_> = self.variables[var]
+            .indices_of(slot)
+            .iter()
+            .map(|index| self.rules.show(index))
+            .collect();
         if indices.is_empty() { name.clone() } else { format!("{name}[{}]", indices.join(", ")) }
     }
 
@@ -86,7 +97,8 @@ impl Model {
     /// This model's one `T`, where a solver keeps what it learns for the next case.
     pub fn attached<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
         let mut attachments = self.attachments.lock().unwrap_or_else(PoisonError::into_inner);
-        let attachment = attachments.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
+        let attachment =
+            attachments.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
         Arc::clone(attachment).downcast().expect("attachments are filed under their types")
     }
 }
@@ -120,10 +132,10 @@ pub struct SeveralStarts {
     pub cells: Vec<Cell>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GoalPicture {
     /// The size of the board, with [`Legend::BLANK`] for `?`.
-    pub picture: Picture,
+    pub picture: Arc<Picture>,
 }
 
 impl GoalPicture {
@@ -138,7 +150,15 @@ impl GoalPicture {
 impl Instance {
     /// With nothing added to the picture, and no goal picture.
     pub fn new(model: Arc<Model>, params: Vec<i64>, picture: Arc<Picture>) -> Self {
-        Self { model, params, picture, added: vec![], several: None, values: vec![], goal_pictures: vec![] }
+        Self {
+            model,
+            params,
+            picture,
+            added: vec![],
+            several: None,
+            values: vec![],
+            goal_pictures: vec![],
+        }
     }
 
     /// What all starts have in common: without the piece of `several`, and before any auto.

@@ -16,7 +16,9 @@ pub struct Outcome {
 pub enum Verdict {
     Solved(Answer),
     /// Proved, with the reason where there is a short one.
-    None { reason: Option<String> },
+    None {
+        reason: Option<String>,
+    },
     /// Two solutions where one was wanted.
     Ambiguous(Box<[State; 2]>),
     /// Unfinished. [`Stats`] holds what is known.

@@ -44,7 +44,8 @@ impl State {
 
     #[inline]
     pub fn content(&self, model: &Model, cell: Cell) -> Content {
-        let piece = look_up(&self.pieces, cell).or_else(|| Some(Thing::plain(self.block_at(cell)?.kind)));
+        let piece =
+            look_up(&self.pieces, cell).or_else(|| Some(Thing::plain(self.block_at(cell)?.kind)));
         Content { ground: self.ground_at(model, cell), piece }
     }
 

@@ -88,7 +88,9 @@ impl Value {
             Self::Decimal(number) => number.to_string(),
             Self::Pair(Pair { row, col }) => format!("({row}, {col})"),
             Self::Name(name) => name.to_string(),
-            Self::Enum(id) => enum_values.get(*id as usize).map_or("an enum value", |name| name).into(),
+            Self::Enum(id) => {
+                enum_values.get(*id as usize).map_or("an enum value", |name| name).into()
+            }
             Self::List(List::Range { first, last }) => format!("{first}..{last}"),
             Self::List(list) => {
                 let shown = (0..SHOWN_ITEMS).map_while(|at| list.get(at));
@@ -130,7 +132,9 @@ impl Hash for Value {
             Self::Pair(pair) => pair.hash(hasher),
             Self::Name(name) => name.hash(hasher),
             Self::Enum(id) => id.hash(hasher),
-            Self::List(list) => list.items().into_iter().flatten().for_each(|item| item.hash(hasher)),
+            Self::List(list) => {
+                list.items().into_iter().flatten().for_each(|item| item.hash(hasher))
+            }
             Self::Table(table) => table.len().hash(hasher),
         }
     }

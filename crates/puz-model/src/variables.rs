@@ -40,9 +40,11 @@ impl Domain {
     pub fn position(&self, value: &Value) -> Option<u64> {
         const SCANNED: usize = 8;
         match &self.list {
-            List::Items(items) if items.len() > SCANNED => {
-                self.positions.get_or_init(|| items.iter().cloned().zip(0..).collect()).get(value).copied()
-            }
+            List::Items(items) if items.len() > SCANNED => self
+                .positions
+                .get_or_init(|| items.iter().cloned().zip(0..).collect())
+                .get(value)
+                .copied(),
             list => list.position(value),
         }
     }

@@ -83,6 +83,20 @@ impl<T> DerefMut for Zeroed<T> {
     }
 }
 
+impl<T: std::fmt::Debug> std::fmt::Debug for Zeroed<T> {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self[..].fmt(out)
+    }
+}
+
+impl<T: PartialEq> PartialEq for Zeroed<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self[..] == other[..]
+    }
+}
+
+impl<T: Eq> Eq for Zeroed<T> {}
+
 // SAFETY: it owns its items, as a `Vec` does.
 unsafe impl<T: Send> Send for Zeroed<T> {}
 // SAFETY: it owns its items, as a `Vec` does.

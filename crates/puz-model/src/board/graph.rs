@@ -76,7 +76,8 @@ impl Adjacency {
         ends.pop();
 
         let weight = |edge: u32| graph.weights.as_ref().map(|weights| weights[edge as usize]);
-        let (mut starts, mut targets, mut weights) = (vec![0], Vec::with_capacity(leaving.len()), vec![]);
+        let (mut starts, mut targets, mut weights) =
+            (vec![0], Vec::with_capacity(leaving.len()), vec![]);
         let mut start = 0;
         for end in ends {
             let own = &mut leaving[start..end as usize];

@@ -39,7 +39,10 @@ impl Grid {
             let kept = if self.wrap { (exact - 1).rem_euclid(size.into()) + 1 } else { exact };
             kept.clamp(i64::MIN.into(), i64::MAX.into()) as i64
         };
-        Pair::new(along(from.row, direction.row, self.height), along(from.col, direction.col, self.width))
+        Pair::new(
+            along(from.row, direction.row, self.height),
+            along(from.col, direction.col, self.width),
+        )
     }
 
     #[inline]

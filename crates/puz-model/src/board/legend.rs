@@ -76,7 +76,9 @@ impl Legend {
     /// No symbol may stand twice. Of several spellings, the first is printed.
     pub fn new(symbols: impl IntoIterator<Item = (Symbol, Content)>) -> Self {
         let mut entries = vec![Entry { symbol: None, content: Content::FLOOR }];
-        entries.extend(symbols.into_iter().map(|(symbol, content)| Entry { symbol: Some(symbol), content }));
+        entries.extend(
+            symbols.into_iter().map(|(symbol, content)| Entry { symbol: Some(symbol), content }),
+        );
         entries.sort_by_key(|entry| entry.content.piece.is_some());
         let first_piece = entries.partition_point(|entry| entry.content.piece.is_none()) as Code;
         Self { entries, first_piece, by_symbol: OnceLock::new(), by_content: OnceLock::new() }

@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use search_core::Zeroed;
+
 use crate::{Cell, Code, Legend};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub enum Picture {
-    Bytes(Vec<u8>),
+    Bytes(Zeroed<u8>),
     /// For legends with more than 256 entries.
     Wide(Vec<Code>),
 }
@@ -14,7 +16,7 @@ pub enum Picture {
 impl Picture {
     /// All plain floor.
     pub fn blank(cells: u32) -> Self {
-        Self::Bytes(vec![Legend::BLANK as u8; cells as usize])
+        Self::Bytes(vec![Legend::BLANK as u8; cells as usize].into())
     }
 
     #[inline]
@@ -43,7 +45,13 @@ fn scan<T: Copy + Ord>(codes: &[T], low: T, high: T) -> Vec<Cell> {
     for (chunk, first) in codes.chunks(CHUNK).zip((0..).step_by(CHUNK)) {
         // With no early exit, this test runs on vectors.
         if chunk.iter().fold(false, |any, code| any | wanted(code)) {
-            found.extend(chunk.iter().zip(first..).filter(|(code, _)| wanted(code)).map(|(_, cell): (_, Cell)| cell));
+            found.extend(
+                chunk
+                    .iter()
+                    .zip(first..)
+                    .filter(|(code, _)| wanted(code))
+                    .map(|(_, cell): (_, Cell)| cell),
+            );
         }
     }
     found

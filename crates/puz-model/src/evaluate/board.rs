@@ -2,16 +2,19 @@
 
 use super::Evaluator;
 use crate::{
-    At, Board, Cell, Content, Expr, ExprId, Grid, Halt, KindSet, LabelTest, Layout, List, Mistake, Model, NewThing, Pair,
-    Selector, Span, State, Symbol, Thing, Value,
+    At, Board, Cell, Content, Expr, ExprId, Grid, Halt, KindSet, LabelTest, Layout, List, Mistake,
+    Model, NewThing, Pair, Selector, Span, State, Symbol, Thing, Value,
 };
 
 impl Selector {
     /// The thing in a cell that passes, given the value of the label that is wanted.
     #[inline]
     pub fn pick(&self, model: &Model, content: Content, label: Option<i64>) -> Option<Thing> {
-        let passes = |thing: &Thing| self.kinds.contains(thing.kind) && (label.is_none() || thing.label == label);
-        let ground = Some(content.ground).filter(|ground| passes(ground) || self.open && model.is_open(content));
+        let passes = |thing: &Thing| {
+            self.kinds.contains(thing.kind) && (label.is_none() || thing.label == label)
+        };
+        let ground = Some(content.ground)
+            .filter(|ground| passes(ground) || self.open && model.is_open(content));
         content.piece.filter(passes).or(ground)
     }
 }
@@ -23,11 +26,19 @@ impl Evaluator<'_> {
     }
 
     pub fn thing(&mut self, thing: NewThing, state: &State) -> Result<Thing, Halt> {
-        Ok(Thing { kind: thing.kind, label: thing.label.map(|label| self.int(label, state)).transpose()? })
+        Ok(Thing {
+            kind: thing.kind,
+            label: thing.label.map(|label| self.int(label, state)).transpose()?,
+        })
     }
 
     /// Tests a cell, and binds its label if the selector names it.
-    pub fn passes(&mut self, what: &Selector, content: Content, state: &State) -> Result<bool, Halt> {
+    pub fn passes(
+        &mut self,
+        what: &Selector,
+        content: Content,
+        state: &State,
+    ) -> Result<bool, Halt> {
         let Some(thing) = what.pick(self.model, content, None) else { return Ok(false) };
         Ok(match (what.label, thing.label) {
             (None, _) => true,
@@ -36,7 +47,9 @@ impl Evaluator<'_> {
                 self.bind(local, Value::Int(label));
                 true
             }
-            (Some(LabelTest::Equal(label)), _) => what.pick(self.model, content, Some(self.int(label, state)?)).is_some(),
+            (Some(LabelTest::Equal(label)), _) => {
+                what.pick(self.model, content, Some(self.int(label, state)?)).is_some()
+            }
         })
     }
 
@@ -46,11 +59,20 @@ impl Evaluator<'_> {
         let passes = |content| what.pick(model, content, label).is_some();
         if !what.needs_piece() {
             self.meter.work(model.board.cell_count().into())?;
-            return Ok((0..model.board.cell_count()).filter(|&cell| passes(state.content(model, cell))).collect());
+            return Ok((0..model.board.cell_count())
+                .filter(|&cell| passes(state.content(model, cell)))
+                .collect());
         }
         let is_wanted = |piece| passes(Content { piece: Some(piece), ..Content::FLOOR });
-        let mut cells: Vec<_> = state.pieces.iter().filter(|entry| is_wanted(entry.1)).map(|entry| entry.0).collect();
-        cells.extend(state.blocks.iter().filter(|block| is_wanted(Thing::plain(block.kind))).flat_map(|block| &block.cells));
+        let mut cells: Vec<_> =
+            state.pieces.iter().filter(|entry| is_wanted(entry.1)).map(|entry| entry.0).collect();
+        cells.extend(
+            state
+                .blocks
+                .iter()
+                .filter(|block| is_wanted(Thing::plain(block.kind)))
+                .flat_map(|block| &block.cells),
+        );
         cells.sort_unstable();
         Ok(cells)
     }
@@ -58,7 +80,10 @@ impl Evaluator<'_> {
     /// What a pair or a node's name holds, on the board or off it.
     #[inline]
     pub(crate) fn content(&self, name: &Value, state: &State) -> Content {
-        self.model.board.cell(name).map_or(Content::OFF_BOARD, |cell| state.content(self.model, cell))
+        self.model
+            .board
+            .cell(name)
+            .map_or(Content::OFF_BOARD, |cell| state.content(self.model, cell))
     }
 
     pub(super) fn look(&mut self, expr: &Expr, span: Span, state: &State) -> Result<Value, Halt> {
@@ -79,12 +104,18 @@ impl Evaluator<'_> {
             Expr::OnlyCell(what) => match self.cells_of(what, state)?[..] {
                 [cell] => model.board.name(cell),
                 ref cells => {
-                    return Err(Mistake::NotOneCell { kind: model.rules.kinds.show(&what.kinds), count: cells.len() }).at(span);
+                    return Err(Mistake::NotOneCell {
+                        kind: model.rules.kinds.show(&what.kinds),
+                        count: cells.len(),
+                    })
+                    .at(span);
                 }
             },
             Expr::On(what, ground) => {
-                let (cells, label) = (self.cells_of(what, state)?, self.wanted_label(ground, state)?);
-                let is_on = |&cell: &Cell| ground.pick(model, state.content(model, cell), label).is_some();
+                let (cells, label) =
+                    (self.cells_of(what, state)?, self.wanted_label(ground, state)?);
+                let is_on =
+                    |&cell: &Cell| ground.pick(model, state.content(model, cell), label).is_some();
                 Value::Bool(!cells.is_empty() && cells.iter().all(is_on))
             }
             Expr::Symbol(symbol) => self.symbol_cell(symbol).at(span)?,
@@ -97,20 +128,24 @@ impl Evaluator<'_> {
                 model.board.grid().and_then(|grid| boxes(grid, rows, columns)).at(span)?
             }
             Expr::Neighbours { cell, directions } => {
-                let (cell, directions) = (self.value(*cell, state)?, self.some_directions(*directions, state)?);
+                let (cell, directions) =
+                    (self.value(*cell, state)?, self.some_directions(*directions, state)?);
                 self.named(&model.neighbours(&cell, &directions, state), span)?
             }
             Expr::Ray { cell, direction } => {
-                let (cell, directions) = (self.value(*cell, state)?, self.directions(*direction, state)?);
+                let (cell, directions) =
+                    (self.value(*cell, state)?, self.directions(*direction, state)?);
                 self.named(&model.rays(&cell, &directions, state), span)?
             }
             Expr::Never { in_line, what, directions } => {
-                let (cells, directions) = (self.cells_of(what, state)?, self.some_directions(*directions, state)?);
+                let (cells, directions) =
+                    (self.cells_of(what, state)?, self.some_directions(*directions, state)?);
                 let reach = if *in_line { Model::rays } else { Model::neighbours };
                 let sees_another = |&cell: &Cell| {
                     let own = state.block_at(cell).map_or(&[][..], |block| &block.cells);
                     let seen = reach(model, &model.board.name(cell), &directions, state);
-                    seen.iter().any(|other| cells.binary_search(other).is_ok() && !own.contains(other))
+                    seen.iter()
+                        .any(|other| cells.binary_search(other).is_ok() && !own.contains(other))
                 };
                 Value::Bool(!cells.iter().any(sees_another))
             }
@@ -118,7 +153,11 @@ impl Evaluator<'_> {
         })
     }
 
-    fn some_directions(&mut self, directions: Option<ExprId>, state: &State) -> Result<Vec<Pair>, Halt> {
+    fn some_directions(
+        &mut self,
+        directions: Option<ExprId>,
+        state: &State,
+    ) -> Result<Vec<Pair>, Halt> {
         directions.map_or(Ok(vec![]), |directions| self.directions(directions, state))
     }
 
@@ -134,11 +173,18 @@ impl Evaluator<'_> {
         }
         let rules = &self.model.rules;
         let label = self.content(cell, state).label(kinds).map(Value::Int);
-        label.ok_or_else(|| Mistake::MissingLabel { kind: rules.kinds.show(kinds), cell: rules.show(cell) })
+        label.ok_or_else(|| Mistake::MissingLabel {
+            kind: rules.kinds.show(kinds),
+            cell: rules.show(cell),
+        })
     }
 
     fn symbol_cell(&self, symbol: &Symbol) -> Result<Value, Mistake> {
-        let cells = self.model.legend.code(symbol).map_or(vec![], |code| self.instance.picture.find(code..=code));
+        let cells = self
+            .model
+            .legend
+            .code(symbol)
+            .map_or(vec![], |code| self.instance.picture.find(code..=code));
         match cells[..] {
             [cell] => Ok(self.model.board.name(cell)),
             _ => Err(Mistake::NotOneSymbol { symbol: symbol.to_string(), count: cells.len() }),
@@ -160,14 +206,20 @@ impl Model {
         let mut cells = vec![];
         match (&self.board, of) {
             (Board::Grid(grid), Value::Pair(pair)) => {
-                for cell in directions.iter().filter_map(|&direction| grid.line(*pair, direction).next()) {
+                for cell in
+                    directions.iter().filter_map(|&direction| grid.line(*pair, direction).next())
+                {
                     if !cells.contains(&cell) {
                         cells.push(cell);
                     }
                 }
             }
             (Board::Graph(graph), _) => {
-                let leaving = graph.nodes.cell(of).into_iter().flat_map(|node| graph.adjacency().leaving(node));
+                let leaving = graph
+                    .nodes
+                    .cell(of)
+                    .into_iter()
+                    .flat_map(|node| graph.adjacency().leaving(node));
                 cells.extend(leaving.map(|(target, _)| target));
             }
             _ => {}
@@ -179,7 +231,8 @@ impl Model {
     /// The floor cells in line, up to a wall, for one direction after another.
     pub fn rays(&self, from: &Value, directions: &[Pair], state: &State) -> Vec<Cell> {
         let (Board::Grid(grid), Value::Pair(from)) = (&self.board, from) else { return vec![] };
-        let ray = |&direction| grid.line(*from, direction).take_while(|&cell| !state.is_wall(self, cell));
+        let ray =
+            |&direction| grid.line(*from, direction).take_while(|&cell| !state.is_wall(self, cell));
         directions.iter().flat_map(ray).collect()
     }
 }
@@ -193,10 +246,16 @@ impl Layout {
             Self::Rows => boxes(grid, 1, width),
             Self::Columns => boxes(grid, height, 1),
             Self::LongDiagonals if height == width => {
-                let diagonal = |col: &dyn Fn(i64) -> i64| (1..=height).map(|row| Value::Pair(Pair::new(row, col(row)))).collect();
-                Ok([diagonal(&|row| row), diagonal(&|row| width + 1 - row)].into_iter().collect::<Value>())
+                let diagonal = |col: &dyn Fn(i64) -> i64| {
+                    (1..=height).map(|row| Value::Pair(Pair::new(row, col(row)))).collect()
+                };
+                Ok([diagonal(&|row| row), diagonal(&|row| width + 1 - row)]
+                    .into_iter()
+                    .collect::<Value>())
             }
-            Self::LongDiagonals => Err(Mistake::NotSquare { height: grid.height, width: grid.width }),
+            Self::LongDiagonals => {
+                Err(Mistake::NotSquare { height: grid.height, width: grid.width })
+            }
             Self::Cells => unreachable!("graphs have cells too, so they are listed elsewhere"),
         }
     }
@@ -205,12 +264,19 @@ impl Layout {
 fn boxes(grid: Grid, rows: i64, columns: i64) -> Result<Value, Mistake> {
     let (height, width) = (i64::from(grid.height), i64::from(grid.width));
     if rows < 1 || columns < 1 || height % rows != 0 || width % columns != 0 {
-        return Err(Mistake::BoxesDoNotTile { rows, columns, height: grid.height, width: grid.width });
+        return Err(Mistake::BoxesDoNotTile {
+            rows,
+            columns,
+            height: grid.height,
+            width: grid.width,
+        });
     }
     List::admit(grid.cell_count().into())?;
-    let offsets = |height, width| (0..height).flat_map(move |row| (0..width).map(move |col| (row, col)));
+    let offsets =
+        |height, width| (0..height).flat_map(move |row| (0..width).map(move |col| (row, col)));
     let cells = |(down, across): (i64, i64)| -> Value {
-        let pair = |(row, col)| Value::Pair(Pair::new(down * rows + row + 1, across * columns + col + 1));
+        let pair =
+            |(row, col)| Value::Pair(Pair::new(down * rows + row + 1, across * columns + col + 1));
         offsets(rows, columns).map(pair).collect()
     };
     Ok(offsets(height / rows, width / columns).map(cells).collect())

@@ -10,7 +10,12 @@ type Visit<'v, 'a, T> = &'v mut dyn FnMut(&mut Evaluator<'a>, T) -> Result<bool,
 
 impl<'a> Evaluator<'a> {
     /// Gives the binders each of their combinations in turn, and says whether it got to the end.
-    pub fn for_each_binding(&mut self, binders: &[Binder], state: &State, visit: Visit<'_, 'a, ()>) -> Result<bool, Halt> {
+    pub fn for_each_binding(
+        &mut self,
+        binders: &[Binder],
+        state: &State,
+        visit: Visit<'_, 'a, ()>,
+    ) -> Result<bool, Halt> {
         let mut open: Vec<(List, u64)> = vec![];
         let mut bindings = 0;
         loop {
@@ -33,7 +38,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Binds the next item of the innermost list that has one left.
-    fn advance(&mut self, binders: &[Binder], open: &mut Vec<(List, u64)>, state: &State) -> Result<bool, Halt> {
+    fn advance(
+        &mut self,
+        binders: &[Binder],
+        open: &mut Vec<(List, u64)>,
+        state: &State,
+    ) -> Result<bool, Halt> {
         while let Some((list, position)) = open.last_mut() {
             self.meter.work(1)?;
             let Some(item) = list.get(*position) else {
@@ -51,7 +61,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A comprehension's items are evaluated only as they are wanted.
-    fn for_each_item(&mut self, list: ExprId, state: &State, visit: Visit<'_, 'a, Value>) -> Result<bool, Halt> {
+    fn for_each_item(
+        &mut self,
+        list: ExprId,
+        state: &State,
+        visit: Visit<'_, 'a, Value>,
+    ) -> Result<bool, Halt> {
         if let Expr::Comprehension { item, binders } = &self.model.rules.exprs[list] {
             return self.for_each_binding(binders, state, &mut |this, ()| {
                 let item = this.value(*item, state)?;
@@ -70,15 +85,27 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn collected(&mut self, list: ExprId, state: &State) -> Result<Value, Halt> {
         let mut items = vec![];
-        self.for_each_item(list, state, &mut |this, item| Ok(this.budget.push(&mut items, item).map(|()| true)?))?;
+        self.for_each_item(list, state, &mut |this, item| {
+            Ok(this.budget.push(&mut items, item).map(|()| true)?)
+        })?;
         self.budget.admit::<Value>(items.len())?;
         Ok(Value::List(List::Items(items.into())))
     }
 
-    pub(super) fn aggregate(&mut self, aggregate: Aggregate, list: ExprId, span: Span, state: &State) -> Result<Value, Halt> {
+    pub(super) fn aggregate(
+        &mut self,
+        aggregate: Aggregate,
+        list: ExprId,
+        span: Span,
+        state: &State,
+    ) -> Result<Value, Halt> {
         Ok(match aggregate {
-            Aggregate::All => Value::Bool(self.for_each_item(list, state, &mut |_, item| item.as_bool().at(span))?),
-            Aggregate::Any => Value::Bool(!self.for_each_item(list, state, &mut |_, item| Ok(!item.as_bool().at(span)?))?),
+            Aggregate::All => Value::Bool(
+                self.for_each_item(list, state, &mut |_, item| item.as_bool().at(span))?,
+            ),
+            Aggregate::Any => Value::Bool(
+                !self.for_each_item(list, state, &mut |_, item| Ok(!item.as_bool().at(span)?))?,
+            ),
             _ => {
                 let list = self.list(list, state)?;
                 if aggregate != Aggregate::Size {
@@ -99,21 +126,28 @@ impl Aggregate {
             items.next().map(|first| items.try_fold(first, combine)).transpose()
         };
         let extreme = |better| {
-            fold(&|best, item| Ok(if item.compare(&best)? == better { item } else { best }))?.ok_or(Mistake::EmptyList)
+            fold(&|best, item| Ok(if item.compare(&best)? == better { item } else { best }))?
+                .ok_or(Mistake::EmptyList)
         };
         Ok(match (self, list) {
             (Self::All, _) => Value::Bool(!list.items()?.any(|item| is_false(&item))),
             (Self::Any, _) => Value::Bool(!list.items()?.all(|item| is_false(&item))),
-            (Self::Count, _) => Value::Int(list.items()?.filter(|item| !is_false(item)).count() as i64),
+            (Self::Count, _) => {
+                Value::Int(list.items()?.filter(|item| !is_false(item)).count() as i64)
+            }
             (Self::Size, _) => Value::Int(list.len().try_into().map_err(|_| Mistake::Overflow)?),
-            (Self::Sum, _) => fold(&|sum, item| Binary::Add.apply(&sum, &item))?.unwrap_or(Value::Int(0)),
+            (Self::Sum, _) => {
+                fold(&|sum, item| Binary::Add.apply(&sum, &item))?.unwrap_or(Value::Int(0))
+            }
             (Self::Min, _) => extreme(std::cmp::Ordering::Less)?,
             (Self::Max, _) => extreme(std::cmp::Ordering::Greater)?,
             (Self::Distinct, List::Range { .. }) => Value::Bool(true),
             (Self::Distinct, List::Items(items)) if items.len() <= COMPARED_IN_PAIRS => {
                 Value::Bool((1..items.len()).all(|later| !items[..later].contains(&items[later])))
             }
-            (Self::Distinct, List::Items(items)) => Value::Bool(items.iter().collect::<HashSet<_>>().len() == items.len()),
+            (Self::Distinct, List::Items(items)) => {
+                Value::Bool(items.iter().collect::<HashSet<_>>().len() == items.len())
+            }
         })
     }
 }

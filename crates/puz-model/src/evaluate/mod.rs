@@ -11,7 +11,8 @@ use hashbrown::HashMap;
 use search_core::{Budget, Meter};
 
 use crate::{
-    At, Expr, ExprId, GroundChange, Halt, Instance, List, LocalId, Mistake, Model, Pair, Reads, Span, State, Value,
+    At, Expr, ExprId, GroundChange, Halt, Instance, List, LocalId, Mistake, Model, Pair, Reads,
+    Span, State, Value,
 };
 
 pub struct Evaluator<'a> {
@@ -28,9 +29,18 @@ pub struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(instance: &'a Instance, budget: &'a Budget<'a>) -> Self {
         let model = &*instance.model;
-        let ground = if model.ground_change == GroundChange::Never { Reads::NOTHING } else { Reads::GROUND };
+        let ground =
+            if model.ground_change == GroundChange::Never { Reads::NOTHING } else { Reads::GROUND };
         let changing = ground | Reads::PIECES | Reads::VARS;
-        Self { instance, model, meter: budget.meter(), budget, locals: vec![], constants: HashMap::new(), changing }
+        Self {
+            instance,
+            model,
+            meter: budget.meter(),
+            budget,
+            locals: vec![],
+            constants: HashMap::new(),
+            changing,
+        }
     }
 
     pub fn bind(&mut self, local: LocalId, value: Value) {
@@ -128,10 +138,13 @@ impl<'a> Evaluator<'a> {
             }
             Expr::List(items) => self.values(items, state)?.into_iter().collect(),
             Expr::Table(entries) => self.table(entries, state)?,
-            Expr::Pair(row, col) => Value::Pair(Pair::new(self.int(*row, state)?, self.int(*col, state)?)),
-            Expr::Range(first, last) => {
-                Value::List(List::Range { first: self.int(*first, state)?, last: self.int(*last, state)? })
+            Expr::Pair(row, col) => {
+                Value::Pair(Pair::new(self.int(*row, state)?, self.int(*col, state)?))
             }
+            Expr::Range(first, last) => Value::List(List::Range {
+                first: self.int(*first, state)?,
+                last: self.int(*last, state)?,
+            }),
             Expr::Comprehension { .. } => self.collected(id, state)?,
             Expr::Index(whole, index) => {
                 let (whole, index) = (self.value(*whole, state)?, self.value(*index, state)?);
@@ -144,7 +157,9 @@ impl<'a> Evaluator<'a> {
             }
             Expr::And(all) => Value::Bool(!self.any_is(false, all, state)?),
             Expr::Or(any) => Value::Bool(self.any_is(true, any, state)?),
-            Expr::Unary(operator, operand) => operator.apply(&self.value(*operand, state)?).at(span)?,
+            Expr::Unary(operator, operand) => {
+                operator.apply(&self.value(*operand, state)?).at(span)?
+            }
             Expr::Chain { first, rest } => {
                 let mut value = self.value(*first, state)?;
                 for (operator, operand) in rest {
@@ -157,7 +172,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What goes with the first condition that holds.
-    pub(crate) fn choose<'b, T>(&mut self, branches: &'b [(ExprId, T)], state: &State) -> Result<Option<&'b T>, Halt> {
+    pub(crate) fn choose<'b, T>(
+        &mut self,
+        branches: &'b [(ExprId, T)],
+        state: &State,
+    ) -> Result<Option<&'b T>, Halt> {
         for (condition, branch) in branches {
             if self.truth(*condition, state)? {
                 return Ok(Some(branch));
@@ -166,8 +185,16 @@ impl<'a> Evaluator<'a> {
         Ok(None)
     }
 
-    fn call(&mut self, bindings: &[(LocalId, ExprId)], body: ExprId, state: &State) -> Result<Value, Halt> {
-        let values = bindings.iter().map(|(_, value)| self.value(*value, state)).collect::<Result<Vec<_>, _>>()?;
+    fn call(
+        &mut self,
+        bindings: &[(LocalId, ExprId)],
+        body: ExprId,
+        state: &State,
+    ) -> Result<Value, Halt> {
+        let values = bindings
+            .iter()
+            .map(|(_, value)| self.value(*value, state))
+            .collect::<Result<Vec<_>, _>>()?;
         bindings.iter().zip(values).for_each(|((local, _), value)| self.bind(*local, value));
         self.value(body, state)
     }
@@ -177,7 +204,8 @@ impl<'a> Evaluator<'a> {
         for &(key_id, value) in entries {
             let key = self.value(key_id, state)?;
             if table.insert(key.clone(), self.value(value, state)?).is_some() {
-                return Err(Mistake::RepeatedKey(self.model.rules.show(&key))).at(self.span(key_id));
+                return Err(Mistake::RepeatedKey(self.model.rules.show(&key)))
+                    .at(self.span(key_id));
             }
         }
         Ok(Value::Table(Arc::new(table)))

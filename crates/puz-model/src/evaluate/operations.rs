@@ -43,9 +43,13 @@ impl Binary {
     }
 
     fn calculate(self, left: &Value, right: &Value) -> Result<Value, Mistake> {
-        let pairwise = |a: Pair, b: Pair| Ok(Value::Pair(Pair::new(self.whole(a.row, b.row)?, self.whole(a.col, b.col)?)));
+        let pairwise = |a: Pair, b: Pair| {
+            Ok(Value::Pair(Pair::new(self.whole(a.row, b.row)?, self.whole(a.col, b.col)?)))
+        };
         match (left, right) {
-            (Value::Int(a), Value::Int(b)) if self != Self::Divide => self.whole(*a, *b).map(Value::Int),
+            (Value::Int(a), Value::Int(b)) if self != Self::Divide => {
+                self.whole(*a, *b).map(Value::Int)
+            }
             (Value::Pair(a), Value::Pair(b)) => pairwise(*a, *b),
             (Value::Pair(a), Value::Int(b)) => pairwise(*a, Pair::new(*b, *b)),
             (Value::Int(a), Value::Pair(b)) => pairwise(Pair::new(*a, *a), *b),
@@ -66,7 +70,9 @@ impl Binary {
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
             _ if right == 0 => return Err(Mistake::DivisionByZero),
-            Self::Remainder => Some(left.wrapping_rem(right) + if rounds_away() { right } else { 0 }),
+            Self::Remainder => {
+                Some(left.wrapping_rem(right) + if rounds_away() { right } else { 0 })
+            }
             _ => left.checked_div(right).map(|quotient| quotient - i64::from(rounds_away())),
         };
         result.ok_or(Mistake::Overflow)
@@ -109,12 +115,18 @@ impl Rules {
             return Ok(value.clone());
         }
         match (whole, index) {
-            (_, Value::List(indices)) => indices.items()?.map(|index| self.index(whole, &index)).collect(),
+            (_, Value::List(indices)) => {
+                indices.items()?.map(|index| self.index(whole, &index)).collect()
+            }
             (Value::Table(_), _) => Err(Mistake::MissingKey(self.show(index))),
             _ => {
                 let (list, place) = (whole.as_list()?, index.as_int()?);
-                let item = u64::try_from(place).ok().and_then(|place| list.get(place.checked_sub(1)?));
-                item.ok_or_else(|| Mistake::IndexOutOfRange { index: place.to_string(), range: format!("1..{}", list.len()) })
+                let item =
+                    u64::try_from(place).ok().and_then(|place| list.get(place.checked_sub(1)?));
+                item.ok_or_else(|| Mistake::IndexOutOfRange {
+                    index: place.to_string(),
+                    range: format!("1..{}", list.len()),
+                })
             }
         }
     }

@@ -33,7 +33,9 @@ impl Model {
     fn pick(&self, domain: &Domain, index: &Value, picked: &mut Vec<u64>) -> Result<(), Mistake> {
         match (domain.position(index), index) {
             (Some(position), _) => picked.push(position),
-            (None, Value::List(list)) => list.items()?.try_for_each(|item| self.pick(domain, &item, picked))?,
+            (None, Value::List(list)) => {
+                list.items()?.try_for_each(|item| self.pick(domain, &item, picked))?
+            }
             (None, _) => {
                 let range = self.rules.show(&Value::List(domain.list().clone()));
                 return Err(Mistake::IndexOutOfRange { index: self.rules.show(index), range });
@@ -42,7 +44,12 @@ impl Model {
         Ok(())
     }
 
-    pub(super) fn read_variable(&self, var: VarId, indices: &[Value], state: &State) -> Result<Value, Mistake> {
+    pub(super) fn read_variable(
+        &self,
+        var: VarId,
+        indices: &[Value],
+        state: &State,
+    ) -> Result<Value, Mistake> {
         let variable = &self.variables[var];
         let read = |slot: Slot| variable.range.value(state.values[slot]);
         match (self.slot(var, indices), indices) {
@@ -55,7 +62,12 @@ impl Model {
     }
 
     /// What each picked slot becomes: several take the items of a list, or all take one value.
-    pub fn assign(&self, var: VarId, indices: &[Value], value: Value) -> Result<Vec<(Slot, Value)>, Mistake> {
+    pub fn assign(
+        &self,
+        var: VarId,
+        indices: &[Value],
+        value: Value,
+    ) -> Result<Vec<(Slot, Value)>, Mistake> {
         if let Some(slot) = self.slot(var, indices) {
             return Ok(vec![(slot, value)]);
         }
@@ -63,13 +75,20 @@ impl Model {
         let mut values = vec![];
         self.flatten(&self.variables[var].range, value.clone(), &mut values)?;
         match (&values[..], value) {
-            ([one], value) if *one == value => Ok(slots.into_iter().map(|slot| (slot, value.clone())).collect()),
+            ([one], value) if *one == value => {
+                Ok(slots.into_iter().map(|slot| (slot, value.clone())).collect())
+            }
             _ if values.len() == slots.len() => Ok(slots.into_iter().zip(values).collect()),
             _ => Err(Mistake::WrongCount { places: slots.len(), values: values.len() }),
         }
     }
 
-    fn flatten(&self, range: &Domain, value: Value, values: &mut Vec<Value>) -> Result<(), Mistake> {
+    fn flatten(
+        &self,
+        range: &Domain,
+        value: Value,
+        values: &mut Vec<Value>,
+    ) -> Result<(), Mistake> {
         match &value {
             Value::List(list) if range.position(&value).is_none() => {
                 List::admit(values.len() as u64)?;

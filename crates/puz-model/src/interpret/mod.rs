@@ -7,8 +7,8 @@ mod slides;
 use search_core::Budget;
 
 use crate::{
-    At, Cost, Evaluator, GoalPicture, GroundChange, Halt, Instance, LocalId, Matcher, Mistake, Model, Operator, Pair, State,
-    Value, limits,
+    At, Cost, Evaluator, GoalPicture, GroundChange, Halt, Instance, LocalId, Matcher, Mistake,
+    Model, Operator, Pair, State, Value, limits,
 };
 
 /// One move, as it is shown and replayed.
@@ -96,7 +96,8 @@ impl<'a> Interpreter<'a> {
     /// The state after a step, or `None` if the step is illegal. Its cost plays no part.
     pub fn apply(&mut self, state: &State, step: &Step) -> Result<Option<State>, Halt> {
         let mut attempts = self.attempts(step.operator, state)?.into_iter();
-        let attempt = attempts.find(|(other, _)| other.site == step.site && other.arguments == step.arguments);
+        let attempt = attempts
+            .find(|(other, _)| other.site == step.site && other.arguments == step.arguments);
         attempt.map_or(Ok(None), |(_, next)| self.complete(next))
     }
 
@@ -110,17 +111,29 @@ impl<'a> Interpreter<'a> {
     /// The user's own guess, where there is one. A negative guess counts as 0.
     pub fn estimate(&mut self, state: &State) -> Result<Option<f64>, Halt> {
         let Some(estimate) = self.model.rules.moves().estimate else { return Ok(None) };
-        let guess = self.evaluator.value(estimate, state)?.as_decimal().at(self.evaluator.span(estimate))?;
+        let guess = self
+            .evaluator
+            .value(estimate, state)?
+            .as_decimal()
+            .at(self.evaluator.span(estimate))?;
         Ok(Some(guess.max(0.0)))
     }
 
     fn looks_like(&self, state: &State, goal: &GoalPicture, shown: &State) -> bool {
         let model = self.model;
         let is_wild = |&cell: &_| goal.wanted(model, cell).is_none();
-        let ground_agrees = |cell| goal.wanted(model, cell).is_none_or(|wanted| wanted.ground == state.ground_at(model, cell));
+        let ground_agrees = |cell| {
+            goal.wanted(model, cell)
+                .is_none_or(|wanted| wanted.ground == state.ground_at(model, cell))
+        };
         state.pieces.iter().filter(|(cell, _)| !is_wild(cell)).eq(&shown.pieces)
-            && state.blocks.iter().filter(|block| !block.cells.iter().all(is_wild)).eq(&shown.blocks)
-            && (model.ground_change != GroundChange::Written || (0..model.board.cell_count()).all(ground_agrees))
+            && state
+                .blocks
+                .iter()
+                .filter(|block| !block.cells.iter().all(is_wild))
+                .eq(&shown.blocks)
+            && (model.ground_change != GroundChange::Written
+                || (0..model.board.cell_count()).all(ground_agrees))
     }
 
     /// The ways that one move's clauses pass, before the autos and `require`.
@@ -128,7 +141,8 @@ impl<'a> Interpreter<'a> {
         let rule = &self.model.rules.moves().moves[operator];
         let mut attempts = vec![];
         self.evaluator.run(rule, state, &mut |evaluator, Draft { site, next, cost }| {
-            let arguments = rule.binders.iter().map(|binder| evaluator.local(binder.local).clone()).collect();
+            let arguments =
+                rule.binders.iter().map(|binder| evaluator.local(binder.local).clone()).collect();
             attempts.push((Step { operator, arguments, site, cost }, next));
             Ok(true)
         })?;
@@ -177,10 +191,16 @@ impl<'a> Interpreter<'a> {
 
 impl<'a> Evaluator<'a> {
     /// Visits each binding and match of an operator whose clauses pass.
-    fn run(&mut self, operator: &Operator, state: &State, visit: Visit<'_, 'a>) -> Result<bool, Halt> {
+    fn run(
+        &mut self,
+        operator: &Operator,
+        state: &State,
+        visit: Visit<'_, 'a>,
+    ) -> Result<bool, Halt> {
         let mut finish = |this: &mut Self, mut draft: Draft| {
             if this.run_phase(&operator.clauses, state, &mut draft)?
-                && (operator.then.is_empty() || this.run_phase(&operator.then, &draft.next.clone(), &mut draft)?)
+                && (operator.then.is_empty()
+                    || this.run_phase(&operator.then, &draft.next.clone(), &mut draft)?)
             {
                 return visit(this, draft);
             }

@@ -1,7 +1,10 @@
 //! The ways that a `slide` matches.
 
 use super::{Site, Visit};
-use crate::{Along, Block, Board, Cell, Content, Distance, Evaluator, Grid, Halt, LocalId, Pair, Slide, Span, State, Thing};
+use crate::{
+    Along, Block, Board, Cell, Content, Distance, Evaluator, Grid, Halt, LocalId, Pair, Slide,
+    Span, State, Thing,
+};
 
 /// A piece or a block that may slide.
 struct Slider<'s> {
@@ -29,28 +32,62 @@ impl Grid {
         let first = self.pair(cells[0]);
         let one_row = cells.iter().all(|&cell| self.pair(cell).row == first.row);
         let one_column = cells.iter().all(|&cell| self.pair(cell).col == first.col);
-        Pair::ORTHOGONAL.into_iter().filter(|way| if way.row == 0 { one_row } else { one_column }).collect()
+        Pair::ORTHOGONAL
+            .into_iter()
+            .filter(|way| if way.row == 0 { one_row } else { one_column })
+            .collect()
     }
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn slide(&mut self, slide: &Slide, state: &State, visit: Visit<'_, 'a>) -> Result<bool, Halt> {
-        let listed = if let Along::Directions(list) = slide.along { self.directions(list, state)? } else { vec![] };
-        let pieces = state.pieces.iter().map(|(cell, thing)| Slider { cells: std::slice::from_ref(cell), thing: *thing, block: None });
+    pub(super) fn slide(
+        &mut self,
+        slide: &Slide,
+        state: &State,
+        visit: Visit<'_, 'a>,
+    ) -> Result<bool, Halt> {
+        let listed = if let Along::Directions(list) = slide.along {
+            self.directions(list, state)?
+        } else {
+            vec![]
+        };
+        let pieces = state.pieces.iter().map(|(cell, thing)| Slider {
+            cells: std::slice::from_ref(cell),
+            thing: *thing,
+            block: None,
+        });
         let blocks = state.blocks.iter().enumerate();
-        let blocks = blocks.map(|(at, block)| Slider { cells: &block.cells, thing: Thing::plain(block.kind), block: Some(at) });
-        let mut sliders: Vec<_> = pieces.chain(blocks).filter(|slider| slide.what.kinds.contains(slider.thing.kind)).collect();
+        let blocks = blocks.map(|(at, block)| Slider {
+            cells: &block.cells,
+            thing: Thing::plain(block.kind),
+            block: Some(at),
+        });
+        let mut sliders: Vec<_> = pieces
+            .chain(blocks)
+            .filter(|slider| slide.what.kinds.contains(slider.thing.kind))
+            .collect();
         sliders.sort_by_key(|slider| slider.cells[0]);
 
         for slider in &sliders {
-            if !self.passes(&slide.what, Content { piece: Some(slider.thing), ..Content::FLOOR }, state)? {
+            if !self.passes(
+                &slide.what,
+                Content { piece: Some(slider.thing), ..Content::FLOOR },
+                state,
+            )? {
                 continue;
             }
             let go_on = match (&self.model.board, slide.along) {
-                (Board::Grid(grid), Along::Lengthwise) => {
-                    self.slide_on_grid(*grid, slider, &grid.lengthwise(slider.cells), slide.distance, state, visit)?
+                (Board::Grid(grid), Along::Lengthwise) => self.slide_on_grid(
+                    *grid,
+                    slider,
+                    &grid.lengthwise(slider.cells),
+                    slide.distance,
+                    state,
+                    visit,
+                )?,
+                (Board::Grid(grid), _) => {
+                    self.slide_on_grid(*grid, slider, &listed, slide.distance, state, visit)?
                 }
-                (Board::Grid(grid), _) => self.slide_on_grid(*grid, slider, &listed, slide.distance, state, visit)?,
                 _ => self.slide_on_graph(slider, state, visit)?,
             };
             if !go_on {
@@ -60,9 +97,18 @@ impl<'a> Evaluator<'a> {
         Ok(true)
     }
 
-    fn slide_on_graph(&mut self, slider: &Slider, state: &State, visit: Visit<'_, 'a>) -> Result<bool, Halt> {
+    fn slide_on_graph(
+        &mut self,
+        slider: &Slider,
+        state: &State,
+        visit: Visit<'_, 'a>,
+    ) -> Result<bool, Halt> {
         let model = self.model;
-        let leaving = model.board.graph().into_iter().flat_map(|graph| graph.adjacency().leaving(slider.cells[0]));
+        let leaving = model
+            .board
+            .graph()
+            .into_iter()
+            .flat_map(|graph| graph.adjacency().leaving(slider.cells[0]));
         for (to, weight) in leaving.filter(|&(to, _)| state.is_open(model, to)) {
             let mut draft = self.slid(slider, &[to], None, state)?;
             slider.move_to(vec![to], &mut draft.next);
@@ -86,11 +132,22 @@ impl<'a> Evaluator<'a> {
         let model = self.model;
         let from = grid.pair(slider.cells[0]);
         for &direction in directions {
-            let covered = |steps: usize| slider.cells.iter().map(move |&cell| grid.cell(grid.shifted(grid.pair(cell), direction, steps as i64)));
-            let is_free = |cell: Cell| state.is_open(model, cell) || slider.cells.binary_search(&cell).is_ok();
+            let covered = |steps: usize| {
+                slider.cells.iter().map(move |&cell| {
+                    grid.cell(grid.shifted(grid.pair(cell), direction, steps as i64))
+                })
+            };
+            let is_free = |cell: Cell| {
+                state.is_open(model, cell) || slider.cells.binary_search(&cell).is_ok()
+            };
             let fits = |steps| covered(steps).all(|cell| cell.is_some_and(is_free));
-            let line = grid.line(from, direction).take(if distance == Distance::One { 1 } else { usize::MAX });
-            let passed: Vec<_> = line.zip(1..).take_while(|&(_, steps)| fits(steps)).map(|(cell, _)| cell).collect();
+            let line = grid.line(from, direction).take(if distance == Distance::One {
+                1
+            } else {
+                usize::MAX
+            });
+            let passed: Vec<_> =
+                line.zip(1..).take_while(|&(_, steps)| fits(steps)).map(|(cell, _)| cell).collect();
             let fewest = match distance {
                 // What still fits a step further on has come full circle.
                 Distance::UntilBlocked if fits(passed.len() + 1) => continue,
@@ -108,7 +165,13 @@ impl<'a> Evaluator<'a> {
         Ok(true)
     }
 
-    fn slid(&mut self, slider: &Slider, passed: &[Cell], direction: Option<Pair>, state: &State) -> Result<super::Draft, Halt> {
+    fn slid(
+        &mut self,
+        slider: &Slider,
+        passed: &[Cell],
+        direction: Option<Pair>,
+        state: &State,
+    ) -> Result<super::Draft, Halt> {
         let board = &self.model.board;
         if self.model.rules.exprs.reads_passed() {
             self.bind(LocalId::PASSED, self.named(passed, Span::default())?);

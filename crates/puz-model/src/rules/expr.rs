@@ -8,27 +8,42 @@ pub enum Expr {
     Param(ParamId),
     Local(LocalId),
     /// Evaluates every value, then binds them all. The calls of one `let` share its body.
-    Let { bindings: Vec<(LocalId, ExprId)>, body: ExprId },
+    Let {
+        bindings: Vec<(LocalId, ExprId)>,
+        body: ExprId,
+    },
     /// An index that is a list, or is left out, gives a list. That list is flat, except that a
     /// variable's only index may be a list of lists.
-    Var { var: VarId, indices: Vec<ExprId> },
+    Var {
+        var: VarId,
+        indices: Vec<ExprId>,
+    },
 
     List(Vec<ExprId>),
     Table(Vec<(ExprId, ExprId)>),
     Pair(ExprId, ExprId),
     Range(ExprId, ExprId),
-    Comprehension { item: ExprId, binders: Vec<Binder> },
+    Comprehension {
+        item: ExprId,
+        binders: Vec<Binder>,
+    },
     /// Of a list or a table. An index that is a list gives a list.
     Index(ExprId, ExprId),
     Aggregate(Aggregate, ExprId),
 
     /// The value of the first branch whose condition holds.
-    If { branches: Vec<(ExprId, ExprId)>, otherwise: ExprId },
+    If {
+        branches: Vec<(ExprId, ExprId)>,
+        otherwise: ExprId,
+    },
     And(Vec<ExprId>),
     Or(Vec<ExprId>),
     Unary(Unary, ExprId),
     /// Applied from left to right.
-    Chain { first: ExprId, rest: Vec<(Binary, ExprId)> },
+    Chain {
+        first: ExprId,
+        rest: Vec<(Binary, ExprId)>,
+    },
 
     /// `cell is SELECTOR`
     Is(ExprId, Selector),
@@ -48,10 +63,20 @@ pub enum Expr {
     /// `boxes(height, width)`
     Boxes(ExprId, ExprId),
     /// On a graph there are no directions.
-    Neighbours { cell: ExprId, directions: Option<ExprId> },
-    Ray { cell: ExprId, direction: ExprId },
+    Neighbours {
+        cell: ExprId,
+        directions: Option<ExprId>,
+    },
+    Ray {
+        cell: ExprId,
+        direction: ExprId,
+    },
     /// `never_in_line`, or else `never_adjacent`.
-    Never { in_line: bool, what: Selector, directions: Option<ExprId> },
+    Never {
+        in_line: bool,
+        what: Selector,
+        directions: Option<ExprId>,
+    },
 }
 
 /// `x in LIST [if FILTER]`
@@ -135,20 +160,39 @@ impl Expr {
     }
 
     pub fn children(&self) -> Vec<ExprId> {
-        let flat = |pairs: &[(ExprId, ExprId)]| -> Vec<_> { pairs.iter().flat_map(|&(a, b)| [a, b]).collect() };
+        let flat = |pairs: &[(ExprId, ExprId)]| -> Vec<_> {
+            pairs.iter().flat_map(|&(a, b)| [a, b]).collect()
+        };
         let mut children = match self {
-            Self::Const(_) | Self::Param(_) | Self::Local(_) | Self::Symbol(_) | Self::Node(_) => vec![],
+            Self::Const(_) | Self::Param(_) | Self::Local(_) | Self::Symbol(_) | Self::Node(_) => {
+                vec![]
+            }
             Self::Layout(_) | Self::CellsOf(_) | Self::OnlyCell(_) | Self::On(..) => vec![],
-            Self::Aggregate(_, one) | Self::Unary(_, one) | Self::Is(one, _) | Self::Label(_, one) => vec![*one],
-            Self::Pair(a, b) | Self::Range(a, b) | Self::Index(a, b) | Self::Boxes(a, b) => vec![*a, *b],
+            Self::Aggregate(_, one)
+            | Self::Unary(_, one)
+            | Self::Is(one, _)
+            | Self::Label(_, one) => vec![*one],
+            Self::Pair(a, b) | Self::Range(a, b) | Self::Index(a, b) | Self::Boxes(a, b) => {
+                vec![*a, *b]
+            }
             Self::Ray { cell, direction } => vec![*cell, *direction],
-            Self::Var { indices: all, .. } | Self::List(all) | Self::And(all) | Self::Or(all) => all.clone(),
+            Self::Var { indices: all, .. } | Self::List(all) | Self::And(all) | Self::Or(all) => {
+                all.clone()
+            }
             Self::Table(entries) => flat(entries),
             Self::If { branches, otherwise } => [flat(branches), vec![*otherwise]].concat(),
-            Self::Let { bindings, body } => bindings.iter().map(|binding| binding.1).chain([*body]).collect(),
-            Self::Comprehension { item, binders } => binders.iter().flat_map(Binder::exprs).chain([*item]).collect(),
-            Self::Chain { first, rest } => [*first].into_iter().chain(rest.iter().map(|link| link.1)).collect(),
-            Self::Neighbours { cell, directions } => [*cell].into_iter().chain(*directions).collect(),
+            Self::Let { bindings, body } => {
+                bindings.iter().map(|binding| binding.1).chain([*body]).collect()
+            }
+            Self::Comprehension { item, binders } => {
+                binders.iter().flat_map(Binder::exprs).chain([*item]).collect()
+            }
+            Self::Chain { first, rest } => {
+                [*first].into_iter().chain(rest.iter().map(|link| link.1)).collect()
+            }
+            Self::Neighbours { cell, directions } => {
+                [*cell].into_iter().chain(*directions).collect()
+            }
             Self::Never { directions, .. } => directions.iter().copied().collect(),
         };
         children.extend(self.selectors().filter_map(Selector::label_expr));

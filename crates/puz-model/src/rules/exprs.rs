@@ -57,7 +57,8 @@ impl Reads {
             _ => Self::NOTHING,
         };
         expr.selectors().fold(own, |reads, what| {
-            reads | if what.open { Self::GROUND | Self::PIECES } else { Self::of_kinds(&what.kinds) }
+            reads
+                | if what.open { Self::GROUND | Self::PIECES } else { Self::of_kinds(&what.kinds) }
         })
     }
 }

@@ -35,8 +35,12 @@ pub struct Kinds(Vec<Kind>);
 
 impl Default for Kinds {
     fn default() -> Self {
-        let nameless =
-            |name: &str, sort| Kind { name: name.into(), sort, labelled: false, span: Span::default() };
+        let nameless = |name: &str, sort| Kind {
+            name: name.into(),
+            sort,
+            labelled: false,
+            span: Span::default(),
+        };
         Self(vec![nameless("wall", Sort::Wall), nameless("floor", Sort::Floor)])
     }
 }

@@ -106,8 +106,13 @@ pub struct Objective {
 impl Rules {
     /// A placement puzzle has none.
     pub fn moves(&self) -> &Moves {
-        static NONE: Moves =
-            Moves { moves: vec![], autos: vec![], goals: vec![], estimate: None, decimal_costs: false };
+        static NONE: Moves = Moves {
+            moves: vec![],
+            autos: vec![],
+            goals: vec![],
+            estimate: None,
+            decimal_costs: false,
+        };
         if let Body::Moves(moves) = &self.body { moves } else { &NONE }
     }
 

@@ -1,6 +1,8 @@
 //! Moves and autos.
 
-use crate::{Binder, ExprId, KindId, KindSet, Kinds, LocalId, NewThing, Selector, Sort, Span, VarId};
+use crate::{
+    Binder, ExprId, KindId, KindSet, Kinds, LocalId, NewThing, Selector, Sort, Span, VarId,
+};
 
 #[derive(Clone, Debug)]
 pub struct Operator {
@@ -88,12 +90,27 @@ pub enum Clause {
     When(ExprId),
     Let(LocalId, ExprId),
     /// Several variables take a list, or all take one value.
-    Set { target: Target, value: ExprId },
-    Put { write: Write, cell: ExprId },
-    Cycle { places: Places, by: Option<ExprId> },
-    For { binders: Vec<Binder>, body: Vec<Clause> },
+    Set {
+        target: Target,
+        value: ExprId,
+    },
+    Put {
+        write: Write,
+        cell: ExprId,
+    },
+    Cycle {
+        places: Places,
+        by: Option<ExprId>,
+    },
+    For {
+        binders: Vec<Binder>,
+        body: Vec<Clause>,
+    },
     /// The body of the first branch whose condition holds.
-    If { branches: Vec<(ExprId, Vec<Clause>)>, otherwise: Vec<Clause> },
+    If {
+        branches: Vec<(ExprId, Vec<Clause>)>,
+        otherwise: Vec<Clause>,
+    },
     Cost(ExprId),
 }
 
@@ -132,9 +149,14 @@ impl Matcher {
             && *ahead == (Test { what: Some(Selector::open()), on: None })
             && pattern.right == [moved(PieceWrite::Clear), moved(PieceWrite::Copy(0))]
         {
-            let pieces = what.kinds.ids().iter().copied().filter(|&id| kinds[id].sort == Sort::Piece);
+            let pieces =
+                what.kinds.ids().iter().copied().filter(|&id| kinds[id].sort == Sort::Piece);
             let what = Selector::of(kinds.set(pieces));
-            return Self::Slide(Slide { what, along: Along::Directions(directions), distance: Distance::One });
+            return Self::Slide(Slide {
+                what,
+                along: Along::Directions(directions),
+                distance: Distance::One,
+            });
         }
         Self::Pattern(pattern)
     }
@@ -163,7 +185,11 @@ impl Write {
 
 impl Pattern {
     /// For each cell, when the run covers `length` of them: its element, and its place in the run.
-    pub fn spread(&self, run: Option<usize>, length: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+    pub fn spread(
+        &self,
+        run: Option<usize>,
+        length: usize,
+    ) -> impl Iterator<Item = (usize, usize)> + use<> {
         (0..self.left.len()).flat_map(move |element| {
             (0..if run == Some(element) { length } else { 1 }).map(move |repeat| (element, repeat))
         })
@@ -176,13 +202,16 @@ impl Pattern {
         };
         // Longer runs bring no new pair of elements face to face.
         let pairs = (1..=self.run.map_or(1, |_| self.left.len())).flat_map(faced);
-        let changes = pairs.map(|((test, _), (write, _))| match (&self.left[test], self.right[write]) {
-            (_, Write::KEEP) => GroundChange::Never,
-            (_, Write { ground: Some(_), .. }) => GroundChange::Written,
-            (Test { what: Some(what), .. }, _) if what.kinds.has(Sort::Wall) => GroundChange::Written,
-            (Test { what: None, on: None }, _) => GroundChange::Incidental,
-            _ => GroundChange::Never,
-        });
+        let changes =
+            pairs.map(|((test, _), (write, _))| match (&self.left[test], self.right[write]) {
+                (_, Write::KEEP) => GroundChange::Never,
+                (_, Write { ground: Some(_), .. }) => GroundChange::Written,
+                (Test { what: Some(what), .. }, _) if what.kinds.has(Sort::Wall) => {
+                    GroundChange::Written
+                }
+                (Test { what: None, on: None }, _) => GroundChange::Incidental,
+                _ => GroundChange::Never,
+            });
         changes.max().unwrap_or(GroundChange::Never)
     }
 }
@@ -206,7 +235,9 @@ impl Clause {
             Self::When(expr) | Self::Let(_, expr) | Self::Cost(expr) => vec![*expr],
             Self::Set { target, value } => [&target.indices[..], &[*value]].concat(),
             Self::Put { write, cell } => write.labels().chain([*cell]).collect(),
-            Self::Cycle { places: Places::Cells(cells), by } => cells.iter().chain(by).copied().collect(),
+            Self::Cycle { places: Places::Cells(cells), by } => {
+                cells.iter().chain(by).copied().collect()
+            }
             Self::Cycle { places: Places::Variables(targets), by } => {
                 targets.iter().flat_map(|target| &target.indices).chain(by).copied().collect()
             }
@@ -220,7 +251,10 @@ impl Operator {
     /// Every clause, nested ones and those of `then` too.
     pub fn all_clauses(&self) -> Vec<&Clause> {
         let mut all = vec![];
-        self.clauses.iter().chain(&self.then).for_each(|clause| clause.walk(&mut |inner| all.push(inner)));
+        self.clauses
+            .iter()
+            .chain(&self.then)
+            .for_each(|clause| clause.walk(&mut |inner| all.push(inner)));
         all
     }
 
@@ -235,7 +269,8 @@ impl Operator {
                 }
             }
             Some(Matcher::Pattern(pattern)) => {
-                let tested = pattern.left.iter().flat_map(Test::selectors).filter_map(Selector::label_expr);
+                let tested =
+                    pattern.left.iter().flat_map(Test::selectors).filter_map(Selector::label_expr);
                 let written = pattern.right.iter().flat_map(Write::labels);
                 tested.chain(written).chain(pattern.directions).for_each(&mut *visit);
             }
@@ -247,7 +282,9 @@ impl Operator {
     pub fn ground_change(&self) -> GroundChange {
         let puts = self.all_clauses().into_iter().map(|clause| match clause {
             Clause::Put { write: Write { ground: Some(_), .. }, .. } => GroundChange::Written,
-            Clause::Put { write: Write { piece: PieceWrite::Clear, .. }, .. } => GroundChange::Incidental,
+            Clause::Put { write: Write { piece: PieceWrite::Clear, .. }, .. } => {
+                GroundChange::Incidental
+            }
             _ => GroundChange::Never,
         });
         let matched = match &self.matcher {

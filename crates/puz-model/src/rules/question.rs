@@ -17,12 +17,24 @@ pub enum Ask {
     ShortestPath,
     LongestPath,
     AnyPath,
-    Paths { shortest: bool, tally: Tally },
-    CountStates { filter: Option<ExprId> },
+    Paths {
+        shortest: bool,
+        tally: Tally,
+    },
+    CountStates {
+        filter: Option<ExprId>,
+    },
     FarthestState,
-    ShortestTour { open: bool },
-    AnyTour { open: bool },
-    Tours { open: bool, tally: Tally },
+    ShortestTour {
+        open: bool,
+    },
+    AnyTour {
+        open: bool,
+    },
+    Tours {
+        open: bool,
+        tally: Tally,
+    },
     /// On a graph there are no joins: its edges serve.
     CountRegions(Option<Joins>),
     LargestRegion(Option<Joins>),
@@ -69,8 +81,15 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
-    pub const ALL: [Self; 7] =
-        [Self::Bfs, Self::Dfs, Self::Dijkstra, Self::Astar, Self::Idastar, Self::Greedy, Self::Backtracking];
+    pub const ALL: [Self; 7] = [
+        Self::Bfs,
+        Self::Dfs,
+        Self::Dijkstra,
+        Self::Astar,
+        Self::Idastar,
+        Self::Greedy,
+        Self::Backtracking,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -92,7 +111,10 @@ impl Algorithm {
 impl Ask {
     /// Whether the answer is, or rests on, a least cost. `bfs` finds one only where moves cost alike.
     pub fn needs_least_cost(&self) -> bool {
-        matches!(self, Self::ShortestPath | Self::FarthestState | Self::Paths { shortest: true, .. })
+        matches!(
+            self,
+            Self::ShortestPath | Self::FarthestState | Self::Paths { shortest: true, .. }
+        )
     }
 
     /// The algorithms that can answer it.
@@ -101,7 +123,9 @@ impl Ask {
         match self {
             Self::AnyPath => &Algorithm::ALL,
             Self::ShortestPath => &[Bfs, Dfs, Dijkstra, Astar, Idastar, Backtracking],
-            Self::FarthestState | Self::Paths { shortest: true, .. } => &[Bfs, Dfs, Dijkstra, Backtracking],
+            Self::FarthestState | Self::Paths { shortest: true, .. } => {
+                &[Bfs, Dfs, Dijkstra, Backtracking]
+            }
             Self::CountStates { .. } => &[Bfs, Dfs, Dijkstra],
             Self::CountRegions(_) | Self::LargestRegion(_) => &[Bfs, Dfs],
             _ => &[Dfs, Backtracking],

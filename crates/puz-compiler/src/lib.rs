@@ -1,0 +1,34 @@
+//! From source text to a model, in two halves.
+//!
+//! The first runs once: it loads and checks the files, and gives a [`Program`]. The second runs
+//! for each case: it evaluates the program's [`Setup`], reads pictures and edges, and gives an
+//! [`Instance`](puz_model::Instance).
+
+mod diagnostic;
+mod setup;
+mod sources;
+
+use std::sync::Arc;
+
+pub use diagnostic::{Diagnostic, Label, Severity};
+use puz_model::Rules;
+pub use setup::*;
+pub use sources::{Loader, Source, Sources, Use};
+
+/// A puzzle that has been checked, and needs only a case.
+#[derive(Debug)]
+pub struct Program {
+    pub rules: Arc<Rules>,
+    pub setup: Setup,
+    pub sources: Sources,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Text from outside the file that stands in for a part of it.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    /// A question, in place of the file's own.
+    pub ask: Option<String>,
+    /// The items of an `input` statement, or `pictures` for none.
+    pub input: Option<String>,
+}

@@ -1,0 +1,14 @@
+//! Finds the structure in a model, and answers a question by the fastest method that fits it.
+//!
+//! Each [`Method`](method::Method) lives in a folder of its own, checks its preconditions on the
+//! model, and steps aside if they do not hold. The last in line is the plain interpreter.
+
+mod job;
+mod method;
+mod planner;
+mod shortcuts;
+
+pub use job::{Job, Wants};
+pub use method::{Explanation, Note};
+pub use planner::{explain, solve};
+pub use shortcuts::Shortcuts;

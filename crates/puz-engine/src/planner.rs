@@ -1,0 +1,55 @@
+//! Tries each method in turn, the most specialised first.
+
+use puz_model::{Evidence, Halt, Outcome, Stats, Stop, Verdict};
+
+use crate::method::{Method, Plan, Refusal};
+use crate::{Explanation, Job, Note};
+
+const METHODS: &[&dyn Method] = &[];
+
+/// Answers a question. A limit is an outcome, so the error is always a fault in the rules.
+pub fn solve(job: Job) -> Result<Outcome, Halt> {
+    let mut outcome = match first_fit(job, &mut |_, _| {}, |_, plan| plan.run()) {
+        Err(Halt::Limit(limit)) => {
+            let stats = Stats {
+                algorithm: job.algorithm.map_or("", |named| named.name()),
+                ..Stats::default()
+            };
+            Outcome {
+                verdict: Verdict::Stopped(Stop::Limit(limit)),
+                evidence: Evidence::Nothing,
+                stats,
+            }
+        }
+        other => other?,
+    };
+    let progress = job.budget.progress();
+    (outcome.stats.expanded, outcome.stats.lower_bound) = (progress.expanded, progress.lower_bound);
+    Ok(outcome)
+}
+
+/// Says how a question would be answered, without searching.
+pub fn explain(job: Job) -> Result<Explanation, Halt> {
+    let mut notes = vec![];
+    let mut note =
+        |name, reason: &str| notes.push(Note { name, taken: false, reason: reason.into() });
+    let mut explanation =
+        first_fit(job, &mut note, |method, plan| Ok(Explanation { method, ..plan.explain() }))?;
+    explanation.notes.extend(notes);
+    Ok(explanation)
+}
+
+fn first_fit<T>(
+    job: Job,
+    stepped_aside: &mut dyn FnMut(&'static str, &str),
+    using: impl Fn(&'static str, Box<dyn Plan + '_>) -> Result<T, Refusal>,
+) -> Result<T, Halt> {
+    for method in METHODS.iter().filter(|method| job.shortcuts.allow(method.name())) {
+        match method.plan(job).and_then(|plan| using(method.name(), plan)) {
+            Ok(result) => return Ok(result),
+            Err(Refusal::Halt(halt)) => return Err(halt),
+            Err(Refusal::Unfit(reason)) => stepped_aside(method.name(), &reason),
+        }
+    }
+    unreachable!("the plain methods take every question")
+}
