@@ -1,5 +1,6 @@
 //! Kernels for rectangular boards held in plain arrays.
 
+pub mod corners;
 pub mod flood;
 pub mod regions;
 
