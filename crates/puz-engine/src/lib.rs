@@ -6,6 +6,7 @@
 mod job;
 mod method;
 mod planner;
+mod regions;
 mod shortcuts;
 
 pub use job::{Job, Wants};

@@ -57,3 +57,9 @@ impl Grid {
         cells.take_while(move |&cell| Some(cell) != origin)
     }
 }
+
+impl From<Grid> for search_core::grid::Shape {
+    fn from(grid: Grid) -> Self {
+        Self { height: grid.height as usize, width: grid.width as usize, wrap: grid.wrap }
+    }
+}
