@@ -20,7 +20,7 @@ pub use board::*;
 pub use cost::Unit;
 pub use evaluate::Evaluator;
 pub use fault::{At, Fault, Halt, Mistake};
-pub use interpret::{Interpreter, Site, Step};
+pub use interpret::{Filling, Interpreter, Judge, Quota, Site, Step};
 pub use model::{GoalPicture, Instance, Model, SeveralStarts};
 pub use outcome::*;
 pub use rules::*;

@@ -2,8 +2,10 @@
 
 mod clauses;
 mod patterns;
+mod placement;
 mod slides;
 
+pub use placement::{Filling, Judge, Quota};
 use search_core::Budget;
 
 use crate::{
