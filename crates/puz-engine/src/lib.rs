@@ -5,6 +5,7 @@
 
 mod job;
 mod method;
+mod placement;
 mod planner;
 mod regions;
 mod shortcuts;

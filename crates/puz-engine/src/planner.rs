@@ -3,10 +3,11 @@
 use puz_model::{Evidence, Halt, Outcome, Stats, Stop, Verdict};
 
 use crate::method::{Method, Plan, Refusal};
+use crate::placement::EveryAssignment;
 use crate::regions::{RegionFill, RegionUnions};
 use crate::{Explanation, Job, Note};
 
-const METHODS: &[&dyn Method] = &[&RegionUnions, &RegionFill];
+const METHODS: &[&dyn Method] = &[&RegionUnions, &RegionFill, &EveryAssignment];
 
 /// Answers a question. A limit is an outcome, so the error is always a fault in the rules.
 pub fn solve(job: Job) -> Result<Outcome, Halt> {

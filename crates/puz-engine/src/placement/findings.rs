@@ -1,7 +1,8 @@
 //! Judges whole assignments, and keeps what the question needs of the solutions among them.
 
 use puz_model::{
-    Algorithm, Answer, Ask, Evidence, Halt, Item, Judge, Outcome, State, Stats, Stop, Tally, Verdict,
+    Algorithm, Answer, Ask, Evidence, Halt, Item, Judge, Outcome, State, Stats, Stop, Tally,
+    Verdict,
 };
 
 use crate::Job;

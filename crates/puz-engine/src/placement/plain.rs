@@ -78,7 +78,8 @@ fn choose_values(model: &Model, state: &mut State, findings: &mut Findings) -> R
     let size = |slot| model.variables[model.var_of(slot)].range.size();
     state.values = vec![0; model.slot_count()];
     while findings.offer(state)? {
-        let last_to_turn = (0..model.slot_count()).rfind(|&slot| state.values[slot] + 1 < size(slot));
+        let last_to_turn =
+            (0..model.slot_count()).rfind(|&slot| state.values[slot] + 1 < size(slot));
         let Some(slot) = last_to_turn else { return Ok(true) };
         state.values[slot] += 1;
         state.values[slot + 1..].fill(0);
