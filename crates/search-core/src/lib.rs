@@ -3,6 +3,8 @@
 mod budget;
 mod disjoint_sets;
 pub mod grid;
+pub mod routes;
+pub mod search;
 pub mod space;
 mod translate;
 mod zeroed;

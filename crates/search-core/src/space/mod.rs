@@ -6,6 +6,8 @@
 
 mod hashed;
 mod recorded;
+#[cfg(test)]
+pub(crate) mod sample;
 
 pub use hashed::Hashed;
 pub use recorded::Recorded;
@@ -44,6 +46,16 @@ pub fn add_costs(first: Cost, second: Cost) -> Result<Cost, Overflow> {
 pub enum Halt {
     Limit(Limit),
     Overflow,
+}
+
+impl Halt {
+    /// The same reason as the error of a space.
+    pub fn widen<E: From<Limit> + From<Overflow>>(self) -> E {
+        match self {
+            Self::Limit(limit) => limit.into(),
+            Self::Overflow => Overflow.into(),
+        }
+    }
 }
 
 impl From<Limit> for Halt {

@@ -1,0 +1,66 @@
+//! Counts and lists a network's paths, and finds the longest.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+use super::components::Components;
+use super::network::Network;
+use super::reduce::Reduced;
+use super::tables::Tables;
+use super::{Found, Objective, Visit};
+use crate::Budget;
+use crate::search::each_path;
+use crate::space::{Halt, Path};
+
+const BY_COMPONENTS: &str = "component dp";
+
+impl Network {
+    pub fn count_paths(&self, budget: &Budget) -> Result<Found<BigUint>, Halt> {
+        if let Some(answer) = Components::new(self, budget)?.count(self.linear_allowance())? {
+            return Ok(Found { answer, method: BY_COMPONENTS });
+        }
+        let network = &Reduced::new(self, budget)?.network;
+        let tables = Tables::plan(network, false, budget)?;
+        let listed = Components::new(network, budget)?.count(Tables::allowance(tables.as_ref()))?;
+        match (listed, tables) {
+            (None, Some(tables)) => Ok(tables.count(budget)?),
+            (answer, _) => Ok(Found { answer: answer.unwrap_or_default(), method: BY_COMPONENTS }),
+        }
+    }
+
+    pub fn longest_path(&self, budget: &Budget) -> Result<Found<Option<Path>>, Halt> {
+        if let Some(route) = Components::new(self, budget)?.longest(self.linear_allowance())? {
+            let answer = route.map(|route| self.path_of_states(&route));
+            return Ok(Found { answer, method: BY_COMPONENTS });
+        }
+        let reduced = Reduced::new(self, budget)?;
+        let network = &reduced.network;
+        let tables = Tables::plan(network, false, budget)?;
+        let listed =
+            Components::new(network, budget)?.longest(Tables::allowance(tables.as_ref()))?;
+        let found = match (listed, tables) {
+            (None, Some(tables)) => tables.best(Objective::Longest, budget)?,
+            (route, _) => Found { answer: route.flatten(), method: BY_COMPONENTS },
+        };
+        Ok(found.map(|route| {
+            let Path { nodes, cost } = route?;
+            Some(self.path_of_states(&Path { nodes: reduced.expand(&nodes), cost }))
+        }))
+    }
+
+    /// Visits every path, as states of the graph that the network was written from.
+    pub fn each_path(&self, budget: &Budget, visit: &mut Visit) -> Result<(), Halt> {
+        let mut states = Vec::new();
+        each_path(&mut &*self, budget, &mut |_, nodes, cost| -> Result<ControlFlow<()>, Halt> {
+            states.clear();
+            states.extend(self.states(nodes));
+            Ok(visit(&states, cost))
+        })
+    }
+
+    /// Enough steps for a network that is acyclic, or nearly so.
+    fn linear_allowance(&self) -> u64 {
+        4 * self.steps.items().len() as u64
+    }
+}

@@ -1,0 +1,68 @@
+//! What the searches for tours need to know of a network, and quick proofs that it has none.
+
+use crate::routes::lists::Lists;
+use crate::routes::network::{Network, SINK, SOURCE};
+use crate::routes::reduce::useful_nodes;
+use crate::space::Node;
+use crate::{Budget, Cost, Limit};
+
+pub(in crate::routes) struct Shape<'a> {
+    pub(super) network: &'a Network,
+    /// The nodes a step away either way, without the sink, and with no list holding the source.
+    pub(super) around: Lists<Node>,
+    /// The cost of each node's step to the sink.
+    pub(super) exits: Vec<Option<Cost>>,
+    /// The fewest steps from the source, either way.
+    pub(super) remoteness: Vec<u32>,
+}
+
+impl<'a> Shape<'a> {
+    pub(in crate::routes) fn new(network: &'a Network, budget: &Budget) -> Result<Self, Limit> {
+        let mut around = Lists::default();
+        for list in network.neighbours(budget)?.iter() {
+            around.push(list.iter().copied().filter(|&node| node > SINK), budget)?;
+        }
+        let exits = network.nodes().map(|node| network.cost(node, SINK)).collect();
+        let remoteness = around.distances([SOURCE], budget)?;
+        Ok(Self { network, around, exits, remoteness })
+    }
+
+    /// The nodes between the source and the sink.
+    pub(super) fn inner(&self) -> std::ops::Range<Node> {
+        SINK + 1..self.network.len() as Node
+    }
+
+    /// Whether every step between inner nodes has one back.
+    pub(super) fn is_two_way(&self) -> bool {
+        let onward = |node| self.network.steps[node].iter().filter(|step| step.to > SINK).count();
+        self.inner().all(|node| onward(node) == self.around[node].len())
+    }
+
+    /// False only if there is no tour.
+    pub(in crate::routes) fn may_have_tour(&self, budget: &Budget) -> Result<bool, Limit> {
+        let Some(first) = self.inner().next() else { return Ok(true) };
+        let distances = self.around.distances([first], budget)?;
+        let dead_ends = self.inner().filter(|&node| self.around[node].len() < 2);
+        if self.inner().any(|node| distances[node as usize] == u32::MAX)
+            || dead_ends.clone().count() > 2
+            || dead_ends.filter(|node| !self.around[SOURCE].contains(node)).count() > 1
+            || useful_nodes(self.network, budget)?.contains(&false)
+        {
+            return Ok(false);
+        }
+
+        // Where two colours alternate, their numbers fix the colours of a tour's ends.
+        let colour = |node: Node| if distances[node as usize] % 2 == 0 { 1i64 } else { -1 };
+        let alternates =
+            |node| self.around[node].iter().all(|&other| colour(other) != colour(node));
+        if !self.inner().all(alternates) {
+            return Ok(true);
+        }
+        let surplus: i64 = self.inner().map(colour).sum();
+        let exits = self.inner().filter(|&node| self.exits[node as usize].is_some());
+        Ok([1, -1].into_iter().any(|first| {
+            self.around[SOURCE].iter().any(|&node| colour(node) == first)
+                && exits.clone().any(|last| first + colour(last) == 2 * surplus)
+        }))
+    }
+}

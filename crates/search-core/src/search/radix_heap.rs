@@ -1,0 +1,51 @@
+//! A priority queue for searches whose costs never fall.
+
+use crate::space::Node;
+use crate::{Budget, Cost, Limit};
+
+/// Buckets entries by the highest bit in which their cost differs from the last one popped.
+pub(super) struct RadixHeap {
+    buckets: [Vec<(Cost, Node)>; Cost::BITS as usize + 1],
+    last: Cost,
+}
+
+impl Default for RadixHeap {
+    fn default() -> Self {
+        Self { buckets: std::array::from_fn(|_| Vec::new()), last: 0 }
+    }
+}
+
+impl RadixHeap {
+    /// The cost last popped.
+    pub(super) fn floor(&self) -> Cost {
+        self.last
+    }
+
+    /// `cost` must not be below the floor.
+    #[inline]
+    pub(super) fn push(&mut self, cost: Cost, node: Node, budget: &Budget) -> Result<(), Limit> {
+        let bucket = Cost::BITS - (cost ^ self.last).leading_zeros();
+        budget.push(&mut self.buckets[bucket as usize], (cost, node))
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self, budget: &Budget) -> Result<Option<(Cost, Node)>, Limit> {
+        if self.buckets[0].is_empty() {
+            self.refill(budget)?;
+        }
+        Ok(self.buckets[0].pop())
+    }
+
+    fn refill(&mut self, budget: &Budget) -> Result<(), Limit> {
+        let Some(lowest) = self.buckets.iter().position(|bucket| !bucket.is_empty()) else {
+            return Ok(());
+        };
+        let mut entries = std::mem::take(&mut self.buckets[lowest]);
+        self.last = entries.iter().fold(Cost::MAX, |least, &(cost, _)| least.min(cost));
+        for (cost, node) in entries.drain(..) {
+            self.push(cost, node, budget)?;
+        }
+        self.buckets[lowest] = entries;
+        Ok(())
+    }
+}
