@@ -3,11 +3,15 @@
 //! Each [`Method`](method::Method) lives in a folder of its own, checks its preconditions on the
 //! model, and steps aside if they do not hold. The last in line is the plain interpreter.
 
+mod driver;
 mod job;
 mod method;
+mod orders;
 mod placement;
+mod plain;
 mod planner;
 mod regions;
+mod replay;
 mod shortcuts;
 
 pub use job::{Job, Wants};

@@ -3,15 +3,29 @@
 use puz_model::{Evidence, Halt, Outcome, Stats, Stop, Verdict};
 
 use crate::method::{Method, Plan, Refusal};
+use crate::orders::Orders;
 use crate::placement::EveryAssignment;
+use crate::plain::Plain;
 use crate::regions::{RegionFill, RegionUnions};
+use crate::replay::check_solutions;
 use crate::{Explanation, Job, Note};
 
-const METHODS: &[&dyn Method] = &[&RegionUnions, &RegionFill, &EveryAssignment];
+/// The most specialised first.
+const SHORTCUTS: &[&dyn Method] = &[&RegionUnions];
+
+/// Between them these take every question, and they cannot be switched off.
+const PLAIN_METHODS: &[&dyn Method] = &[&RegionFill, &Orders, &EveryAssignment, &Plain];
 
 /// Answers a question. A limit is an outcome, so the error is always a fault in the rules.
 pub fn solve(job: Job) -> Result<Outcome, Halt> {
-    let mut outcome = match first_fit(job, &mut |_, _| {}, |_, plan| plan.run()) {
+    let run = |_, plan: Box<dyn Plan + '_>| {
+        let outcome = plan.run()?;
+        if job.wants.evidence {
+            check_solutions(job, &outcome)?;
+        }
+        Ok(outcome)
+    };
+    let mut outcome = match first_fit(job, &mut |_, _| {}, run) {
         Err(Halt::Limit(limit)) => {
             let stats = Stats {
                 algorithm: job.algorithm.map_or("", |named| named.name()),
@@ -46,7 +60,8 @@ fn first_fit<T>(
     stepped_aside: &mut dyn FnMut(&'static str, &str),
     using: impl Fn(&'static str, Box<dyn Plan + '_>) -> Result<T, Refusal>,
 ) -> Result<T, Halt> {
-    for method in METHODS.iter().filter(|method| job.shortcuts.allow(method.name())) {
+    let allowed = SHORTCUTS.iter().filter(|method| job.shortcuts.allow(method.name()));
+    for method in allowed.chain(PLAIN_METHODS) {
         match method.plan(job).and_then(|plan| using(method.name(), plan)) {
             Ok(result) => return Ok(result),
             Err(Refusal::Halt(halt)) => return Err(halt),

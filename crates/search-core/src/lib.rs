@@ -3,6 +3,8 @@
 mod budget;
 mod disjoint_sets;
 pub mod grid;
+mod lists;
+pub mod orders;
 pub mod routes;
 pub mod search;
 pub mod space;

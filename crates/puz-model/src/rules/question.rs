@@ -123,10 +123,8 @@ impl Ask {
         match self {
             Self::AnyPath => &Algorithm::ALL,
             Self::ShortestPath => &[Bfs, Dfs, Dijkstra, Astar, Idastar, Backtracking],
-            Self::FarthestState | Self::Paths { shortest: true, .. } => {
-                &[Bfs, Dfs, Dijkstra, Backtracking]
-            }
-            Self::CountStates { .. } => &[Bfs, Dfs, Dijkstra],
+            Self::Paths { shortest: true, .. } => &[Bfs, Dfs, Dijkstra, Astar, Backtracking],
+            Self::FarthestState | Self::CountStates { .. } => &[Bfs, Dfs, Dijkstra, Backtracking],
             Self::CountRegions(_) | Self::LargestRegion(_) => &[Bfs, Dfs],
             _ => &[Dfs, Backtracking],
         }

@@ -5,8 +5,8 @@
 
 use num_bigint::BigUint;
 
-use super::lists::Lists;
 use super::network::{Network, SINK, SOURCE};
+use crate::lists::Lists;
 use crate::space::{Halt, Node, Path, add_costs};
 use crate::{Budget, Cost, Limit};
 

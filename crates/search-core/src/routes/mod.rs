@@ -6,7 +6,6 @@
 
 mod components;
 mod frontier;
-mod lists;
 mod network;
 mod paths;
 mod reduce;

@@ -1,6 +1,6 @@
 //! A state graph written out in full, as routes from one source to one sink.
 
-use super::lists::Lists;
+use crate::lists::Lists;
 use crate::search::{Merger, Strategy, Table, Until, sweep};
 use crate::space::{Halt, Node, Path, StateGraph, Step};
 use crate::{Budget, Cost, Limit};

@@ -1,7 +1,7 @@
 //! Shrinks a network without changing its paths.
 
-use super::lists::Lists;
 use super::network::{Network, SINK, SOURCE};
+use crate::lists::Lists;
 use crate::space::{Halt, Node, Step, add_costs};
 use crate::{Budget, Cost, Limit};
 

@@ -1,6 +1,6 @@
 //! A network as the list of links on which the frontier decides, one by one.
 
-use crate::routes::lists::Lists;
+use crate::lists::Lists;
 use crate::routes::network::{Network, SINK, SOURCE};
 use crate::space::Node;
 use crate::{Budget, Cost, Limit};

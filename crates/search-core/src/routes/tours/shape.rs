@@ -1,6 +1,6 @@
 //! What the searches for tours need to know of a network, and quick proofs that it has none.
 
-use crate::routes::lists::Lists;
+use crate::lists::Lists;
 use crate::routes::network::{Network, SINK, SOURCE};
 use crate::routes::reduce::useful_nodes;
 use crate::space::Node;

@@ -6,7 +6,7 @@ use crate::space::Node;
 use crate::{Budget, Limit};
 
 #[derive(Clone, Debug)]
-pub(super) struct Lists<T> {
+pub(crate) struct Lists<T> {
     ends: Vec<usize>,
     items: Vec<T>,
 }
@@ -18,21 +18,21 @@ impl<T> Default for Lists<T> {
 }
 
 impl<T: Copy> Lists<T> {
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.ends.len() - 1
     }
 
     /// Every list, end to end.
-    pub(super) fn items(&self) -> &[T] {
+    pub(crate) fn items(&self) -> &[T] {
         &self.items
     }
 
-    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &[T]> {
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &[T]> {
         self.ends.windows(2).map(|ends| &self.items[ends[0]..ends[1]])
     }
 
     /// Adds the next node's list.
-    pub(super) fn push(
+    pub(crate) fn push(
         &mut self,
         list: impl IntoIterator<Item = T>,
         budget: &Budget,
@@ -44,7 +44,7 @@ impl<T: Copy> Lists<T> {
     }
 
     /// Sorts entries into `count` lists, keeping their order.
-    pub(super) fn grouped(
+    pub(crate) fn grouped(
         count: usize,
         entries: impl Iterator<Item = (Node, T)> + Clone,
         budget: &Budget,
@@ -70,7 +70,7 @@ impl<T: Copy> Lists<T> {
 
 impl Lists<Node> {
     /// The fewest steps from any of `roots` to each node; `u32::MAX` where there is no way.
-    pub(super) fn distances(
+    pub(crate) fn distances(
         &self,
         roots: impl IntoIterator<Item = Node>,
         budget: &Budget,

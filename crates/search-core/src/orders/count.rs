@@ -1,0 +1,145 @@
+//! Counts orders by taking the graph apart.
+//!
+//! A node that must come first or last can be dropped, and parts with no edge between them
+//! interleave freely. That finishes chains and trees. What cannot be split goes to the down-sets.
+
+use num_bigint::BigUint;
+
+use super::down_sets;
+use crate::lists::Lists;
+use crate::space::Node;
+use crate::{Budget, Limit};
+
+/// The graph must have no cycle.
+pub fn count_orders(
+    node_count: usize,
+    edges: &[[Node; 2]],
+    budget: &Budget,
+) -> Result<BigUint, Limit> {
+    let side = |side: usize| {
+        Lists::grouped(
+            node_count,
+            edges.iter().map(move |edge| (edge[side], edge[1 - side])),
+            budget,
+        )
+    };
+    let sides = [side(0)?, side(1)?];
+    let degrees = [1, 0].map(|side| sides[side].iter().map(<[_]>::len).collect());
+    let mut graph = Remains { sides, degrees, marks: vec![0; node_count], last_mark: 0 };
+
+    // The answer is the product of the factors, and of each `k!` to the power `factorials[k]`.
+    let mut factorials = budget.filled(0i64, node_count + 1)?;
+    let mut factors = Vec::new();
+    let mut parts = vec![(0..node_count as Node).collect::<Vec<_>>()];
+    let mut meter = budget.meter();
+    while let Some(mut part) = parts.pop() {
+        meter.work(part.len() as u64)?;
+        graph.peel(&mut part);
+        let pieces = graph.split(&part);
+        if pieces.len() == 1 {
+            factors.push(down_sets::count(&graph.successors_within(&part), budget)?);
+            continue;
+        }
+        factorials[part.len()] += 1;
+        pieces.iter().for_each(|piece| factorials[piece.len()] -= 1);
+        parts.extend(pieces.into_iter().filter(|piece| piece.len() > 1));
+    }
+    factors.extend(prime_powers(factorials));
+    product(factors, budget)
+}
+
+/// The nodes that are not yet accounted for.
+struct Remains {
+    /// Successors, then predecessors.
+    sides: [Lists<Node>; 2],
+    /// How many remaining edges enter each node; then how many leave it.
+    degrees: [Vec<usize>; 2],
+    marks: Vec<usize>,
+    last_mark: usize,
+}
+
+impl Remains {
+    const GONE: usize = usize::MAX;
+
+    /// Drops nodes from a part while only one can be first, or only one last.
+    fn peel(&mut self, part: &mut Vec<Node>) {
+        let mut ends = [0, 1].map(|side| {
+            part.iter()
+                .copied()
+                .filter(|&it| self.degrees[side][it as usize] == 0)
+                .collect::<Vec<_>>()
+        });
+        for side in [0, 1] {
+            while let &[node] = &ends[side][..] {
+                self.marks[node as usize] = Self::GONE;
+                ends[side].clear();
+                if self.degrees[1 - side][node as usize] == 0 {
+                    ends[1 - side].clear();
+                }
+                for &next in &self.sides[side][node] {
+                    if self.marks[next as usize] != Self::GONE {
+                        self.degrees[side][next as usize] -= 1;
+                        ends[side].extend((self.degrees[side][next as usize] == 0).then_some(next));
+                    }
+                }
+            }
+        }
+        part.retain(|&node| self.marks[node as usize] != Self::GONE);
+    }
+
+    /// The connected pieces of a part.
+    fn split(&mut self, part: &[Node]) -> Vec<Vec<Node>> {
+        self.last_mark += 1;
+        let mut claim = |node: Node| {
+            let mark = &mut self.marks[node as usize];
+            *mark < self.last_mark && std::mem::replace(mark, self.last_mark) < self.last_mark
+        };
+        let mut pieces = Vec::new();
+        for &seed in part {
+            let mut piece = Vec::from_iter(claim(seed).then_some(seed));
+            let mut done = 0;
+            while let Some(&node) = piece.get(done) {
+                let around = self.sides.iter().flat_map(|side| &side[node]);
+                piece.extend(around.copied().filter(|&other| claim(other)));
+                done += 1;
+            }
+            pieces.extend((done > 0).then_some(piece));
+        }
+        pieces
+    }
+
+    /// A part as a graph of its own.
+    fn successors_within(&self, part: &[Node]) -> Vec<Vec<usize>> {
+        let mut part = part.to_vec();
+        part.sort_unstable();
+        let within = |&node: &Node| {
+            self.sides[0][node].iter().filter_map(|next| part.binary_search(next).ok()).collect()
+        };
+        part.iter().map(within).collect()
+    }
+}
+
+/// A product of powers of factorials, which is a whole number, as powers of primes.
+fn prime_powers(mut powers: Vec<i64>) -> impl Iterator<Item = BigUint> {
+    for number in (1..powers.len()).rev() {
+        powers[number - 1] += powers[number];
+    }
+    for number in (4..powers.len()).rev() {
+        if let Some(factor) = (2..=number.isqrt()).find(|factor| number % factor == 0) {
+            let power = std::mem::take(&mut powers[number]);
+            powers[factor] += power;
+            powers[number / factor] += power;
+        }
+    }
+    let used = powers.into_iter().enumerate().skip(2).filter(|&(_, power)| power > 0);
+    used.map(|(prime, power)| BigUint::from(prime).pow(power as u32))
+}
+
+/// Multiplies in pairs, so that the big multiplications are few.
+fn product(mut factors: Vec<BigUint>, budget: &Budget) -> Result<BigUint, Limit> {
+    while factors.len() > 1 {
+        let pairs = factors.chunks(2).map(|pair| budget.poll().map(|()| pair.iter().product()));
+        factors = pairs.collect::<Result<_, _>>()?;
+    }
+    Ok(factors.pop().unwrap_or(1u8.into()))
+}
