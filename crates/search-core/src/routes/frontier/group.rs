@@ -158,13 +158,13 @@ impl Worker {
         lengthen(states, count, budget)?;
         let index = &mut self.index[..size];
         index.fill(u32::MAX);
-        let mut distinct = 0;
+        let (found, mut distinct) = (&mut states[..], 0);
         for (item, target) in self.items[..count].iter().zip(&mut self.targets) {
             // With the state written down beforehand, a new one is found just as an old one is.
             let state = item.state();
-            states[distinct as usize] = state;
+            found[distinct as usize] = state;
             let mut place = hash(state, size.ilog2());
-            while states[index[place].min(distinct) as usize] != state {
+            while found[index[place].min(distinct) as usize] != state {
                 place = (place + 1) & (size - 1);
             }
             *target = index[place].min(distinct);

@@ -40,7 +40,7 @@ impl Frontier {
         visit_all: bool,
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
-        if network.steps.items().len() > 2 * state::SLOTS * network.len() {
+        if network.steps.items().len() > state::SLOTS * network.len() {
             return Ok(None);
         }
         let Some(links) = Links::new(network, visit_all, budget)? else { return Ok(None) };

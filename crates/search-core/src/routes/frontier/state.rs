@@ -210,7 +210,8 @@ impl Transition {
             let fits =
                 ((from == UNUSED) | (from != INSIDE) & (from & HEAD == self.head)) & (to < HEAD);
             let closes = first == to_slot;
-            if fits & closes & (state & self.complete.0 == self.complete.1) {
+            if state & self.complete.0 == self.complete.1 && fits && closes {
+                std::hint::cold_path();
                 routes.push(Item { taken: item.taken | mark, ..item });
             }
             let with = settle(

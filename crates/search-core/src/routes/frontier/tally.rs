@@ -131,15 +131,19 @@ impl Tallies {
         targets: &[u32],
         stride: usize,
     ) -> Option<usize> {
-        items.iter().zip(targets).position(|(item, &target)| {
-            let sum = &mut self.words[target as usize * stride..][..stride];
-            let term = &sources.words[item.source as usize * stride..][..stride];
+        let (sums, terms) = (&mut self.words[..], &sources.words[..]);
+        for (index, (item, &target)) in items.iter().zip(targets).enumerate() {
+            let sum = &mut sums[target as usize * stride..][..stride];
+            let term = &terms[item.source as usize * stride..][..stride];
             let mut carry = false;
-            for (sum, &term) in sum.iter_mut().zip(term) {
-                (*sum, carry) = sum.carrying_add(term, carry);
+            for word in 0..stride {
+                (sum[word], carry) = sum[word].carrying_add(term[word], carry);
             }
-            carry
-        })
+            if carry {
+                return Some(index);
+            }
+        }
+        None
     }
 
     fn keep_best(
