@@ -4,7 +4,10 @@
 //! for each case: it evaluates the program's [`Setup`], reads pictures and edges, and gives an
 //! [`Instance`](puz_model::Instance).
 
+mod check;
 mod diagnostic;
+mod load;
+mod problem;
 mod setup;
 mod sources;
 
@@ -31,4 +34,18 @@ pub struct Overrides {
     pub ask: Option<String>,
     /// The items of an `input` statement, or `pictures` for none.
     pub input: Option<String>,
+}
+
+/// Loads a puzzle with all that it uses, and checks it.
+pub fn compile(
+    source: Source,
+    loader: &dyn Loader,
+    overrides: &Overrides,
+) -> Result<Program, Vec<Diagnostic>> {
+    let mut sources = Sources::default();
+    let merged = load::load(source, loader, overrides, &mut sources);
+    let lowered = merged.and_then(|merged| check::check(&merged, &sources));
+    let lowered = lowered.map_err(|errors| errors.into_diagnostics(Severity::Error, &sources))?;
+    let warnings = lowered.warnings.into_diagnostics(Severity::Warning, &sources);
+    Ok(Program { rules: Arc::new(lowered.rules), setup: lowered.setup, sources, warnings })
 }

@@ -7,6 +7,8 @@ pub struct Setup {
     /// In order, a used file's first.
     pub legend: Vec<LegendLine>,
     pub board: Option<BoardSetup>,
+    /// Known even where the board is left to an input file.
+    pub is_graph: bool,
     pub wrap: bool,
     pub undirected: bool,
     pub starts: Vec<Start>,

@@ -1,5 +1,6 @@
 //! The texts that a puzzle is made of.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use puz_model::{Fault, Span};
@@ -66,11 +67,21 @@ impl Sources {
     }
 
     /// A span that is nowhere points at the start of the first source.
-    pub fn label(&self, span: Span) -> Label {
+    fn locate(&self, span: Span) -> (&Arc<Source>, Range<usize>) {
         let (base, source) =
             &self.by_base[self.by_base.partition_point(|(base, _)| *base <= span.start).max(1) - 1];
         let within = |offset: u32| (offset.saturating_sub(*base) as usize).min(source.text().len());
-        Label::new(source, within(span.start)..within(span.end))
+        (source, within(span.start)..within(span.end))
+    }
+
+    pub fn label(&self, span: Span) -> Label {
+        let (source, range) = self.locate(span);
+        Label::new(source, range)
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        let (source, range) = self.locate(span);
+        &source.text()[range]
     }
 
     /// The error for a mistake that the rules made as they ran.

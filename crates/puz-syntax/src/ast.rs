@@ -24,6 +24,23 @@ pub struct Statement {
     pub span: Span,
 }
 
+impl Statement {
+    /// The span to point at: of a statement with a long body, only its first word or its name.
+    pub fn head(&self) -> Span {
+        let keyword = |word: &str| Span { end: self.span.start + word.len() as u32, ..self.span };
+        match &self.kind {
+            StatementKind::GridPicture(_) => keyword("grid"),
+            StatementKind::GoalPicture(_) => keyword("goal"),
+            StatementKind::Graph(_) => keyword("graph"),
+            StatementKind::Legend(_) => keyword("legend"),
+            StatementKind::Move(named) | StatementKind::Auto(named) => {
+                self.span.to(named.name.span)
+            }
+            _ => self.span,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum StatementKind {
     Title(Word),
