@@ -4,6 +4,7 @@
 //! model, and steps aside if they do not hold. The last in line is the plain interpreter.
 
 mod driver;
+mod graph_walk;
 mod job;
 mod method;
 mod orders;

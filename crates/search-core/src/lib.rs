@@ -2,6 +2,7 @@
 
 mod budget;
 mod disjoint_sets;
+pub mod graph;
 pub mod grid;
 mod lists;
 pub mod orders;

@@ -121,7 +121,8 @@ impl<'a> Driver<'a> {
         fits && self.job.shortcuts.allow(ROUTE_TABLES)
     }
 
-    fn path_outcome(
+    /// The outcome of a search for one path, which is replayed if it will be shown.
+    pub fn path_outcome(
         &self,
         graph: &mut dyn PuzzleGraph,
         path: Option<Path>,

@@ -14,6 +14,7 @@ mod tests;
 
 pub use backtracking::each_path;
 pub use census::{Census, count_states};
+pub(crate) use radix_heap::RadixHeap;
 pub(crate) use sweep::{Until, sweep};
 pub(crate) use table::Table;
 

@@ -4,7 +4,7 @@ use crate::space::Node;
 use crate::{Budget, Cost, Limit};
 
 /// Buckets entries by the highest bit in which their cost differs from the last one popped.
-pub(super) struct RadixHeap {
+pub(crate) struct RadixHeap {
     buckets: [Vec<(Cost, Node)>; Cost::BITS as usize + 1],
     last: Cost,
 }
@@ -16,20 +16,25 @@ impl Default for RadixHeap {
 }
 
 impl RadixHeap {
+    pub(crate) fn clear(&mut self) {
+        self.buckets.iter_mut().for_each(Vec::clear);
+        self.last = 0;
+    }
+
     /// The cost last popped.
-    pub(super) fn floor(&self) -> Cost {
+    pub(crate) fn floor(&self) -> Cost {
         self.last
     }
 
     /// `cost` must not be below the floor.
     #[inline]
-    pub(super) fn push(&mut self, cost: Cost, node: Node, budget: &Budget) -> Result<(), Limit> {
+    pub(crate) fn push(&mut self, cost: Cost, node: Node, budget: &Budget) -> Result<(), Limit> {
         let bucket = Cost::BITS - (cost ^ self.last).leading_zeros();
         budget.push(&mut self.buckets[bucket as usize], (cost, node))
     }
 
     #[inline]
-    pub(super) fn pop(&mut self, budget: &Budget) -> Result<Option<(Cost, Node)>, Limit> {
+    pub(crate) fn pop(&mut self, budget: &Budget) -> Result<Option<(Cost, Node)>, Limit> {
         if self.buckets[0].is_empty() {
             self.refill(budget)?;
         }
