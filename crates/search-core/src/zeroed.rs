@@ -83,6 +83,15 @@ impl<T> DerefMut for Zeroed<T> {
     }
 }
 
+impl<'a, T> IntoIterator for &'a Zeroed<T> {
+    type Item = &'a T;
+    type IntoIter = std::slice::Iter<'a, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
 impl<T: std::fmt::Debug> std::fmt::Debug for Zeroed<T> {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         self[..].fmt(out)

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use search_core::Zeroed;
+
 use crate::{Cell, Cost, Domain, List, Value};
 
 /// The nodes' names, in order.
@@ -37,14 +39,14 @@ impl Nodes {
 pub struct Graph {
     pub nodes: Nodes,
     /// As they were written, repeats too. An edge that goes both ways stands twice.
-    pub edges: Vec<[Cell; 2]>,
+    pub edges: Zeroed<[Cell; 2]>,
     /// One for each edge, in the model's unit; or `None` if all weigh 1.
     pub weights: Option<Vec<Cost>>,
     adjacency: OnceLock<Adjacency>,
 }
 
 impl Graph {
-    pub fn new(nodes: Nodes, edges: Vec<[Cell; 2]>, weights: Option<Vec<Cost>>) -> Self {
+    pub fn new(nodes: Nodes, edges: Zeroed<[Cell; 2]>, weights: Option<Vec<Cost>>) -> Self {
         Self { nodes, edges, weights, adjacency: OnceLock::new() }
     }
 

@@ -5,6 +5,8 @@ mod grid;
 mod legend;
 mod picture;
 
+use std::sync::Arc;
+
 pub use graph::{Adjacency, Graph, Nodes};
 pub use grid::Grid;
 pub use legend::{Code, Content, Entry, Legend, Symbol};
@@ -15,12 +17,12 @@ use crate::{Mistake, Value};
 /// A grid's cell in reading order, or a graph's node in order, counted from 0.
 pub type Cell = u32;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub enum Board {
     #[default]
     None,
     Grid(Grid),
-    Graph(Graph),
+    Graph(Arc<Graph>),
 }
 
 impl Board {
