@@ -8,15 +8,19 @@ mod check;
 mod diagnostic;
 mod load;
 mod problem;
+mod read;
 mod setup;
+mod source;
 mod sources;
 
 use std::sync::Arc;
 
 pub use diagnostic::{Diagnostic, Label, Severity};
 use puz_model::Rules;
+pub use read::{Case, Failure, Inputs, Reader};
 pub use setup::*;
-pub use sources::{Loader, Source, Sources, Use};
+pub use source::Source;
+pub use sources::{Loader, Sources, Use};
 
 /// A puzzle that has been checked, and needs only a case.
 #[derive(Debug)]

@@ -5,29 +5,7 @@ use std::sync::Arc;
 
 use puz_model::{Fault, Span};
 
-use crate::{Diagnostic, Label};
-
-/// A `.puz` file, an input file, or the text of an option.
-#[derive(Debug)]
-pub struct Source {
-    name: String,
-    text: String,
-}
-
-impl Source {
-    /// Messages call it `name`.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-}
+use crate::{Diagnostic, Label, Source};
 
 /// What a `use` asks for.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +45,7 @@ impl Sources {
     }
 
     /// A span that is nowhere points at the start of the first source.
-    fn locate(&self, span: Span) -> (&Arc<Source>, Range<usize>) {
+    pub(crate) fn locate(&self, span: Span) -> (&Arc<Source>, Range<usize>) {
         let (base, source) =
             &self.by_base[self.by_base.partition_point(|(base, _)| *base <= span.start).max(1) - 1];
         let within = |offset: u32| (offset.saturating_sub(*base) as usize).min(source.text().len());

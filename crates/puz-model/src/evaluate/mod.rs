@@ -107,8 +107,9 @@ impl<'a> Evaluator<'a> {
         Ok(false)
     }
 
+    /// Whether it has one value for the whole case.
     #[inline]
-    fn is_constant(&self, id: ExprId) -> bool {
+    pub fn is_constant(&self, id: ExprId) -> bool {
         !self.reads_state(id) && self.model.rules.exprs.free_locals(id).is_empty()
     }
 

@@ -1,0 +1,129 @@
+//! Edges whose nodes have names but no order yet.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use puz_model::{Board, Cost, Graph, Mistake, Nodes, Symbol, Unit, Value};
+use search_core::{Budget, Zeroed};
+
+use super::{name_of, no_such_node, nodes};
+use crate::Label;
+use crate::read::params::Constants;
+use crate::read::{Read, Sketch, Text};
+
+/// A node below this is the number that names it. From here up, it counts the other names.
+pub const NAMED: u32 = 1 << 27;
+
+pub struct Edges<'a> {
+    pub ends: Zeroed<[u32; 2]>,
+    pub names: Vec<Value>,
+    /// `None` if all weigh 1.
+    pub weights: Option<Vec<Cost>>,
+    pub unit: Unit,
+    /// The lines that they were read from.
+    pub text: Option<Text<'a>>,
+}
+
+impl Edges<'_> {
+    /// Numbers the nodes in their declared order, or else in the order of their names.
+    pub fn join(
+        mut self,
+        declared: Option<Nodes>,
+        locate: &dyn Fn(&Value) -> Label,
+        constants: &Constants,
+    ) -> Read<Sketch<'static>> {
+        let ends = self.ends.as_flattened_mut();
+        let nodes = match declared {
+            Some(nodes) => match nodes::look_up(ends, &self.names, &nodes, constants.budget)? {
+                Some(stranger) => {
+                    return Err(no_such_node(&stranger, &nodes, locate(&stranger)).into());
+                }
+                None => nodes,
+            },
+            None => nodes::gather(ends, self.names, constants.budget)?,
+        };
+        let graph = Graph::new(nodes, self.ends, self.weights);
+        Ok(Sketch::Plain(Board::Graph(Arc::new(graph)), self.unit))
+    }
+}
+
+/// Takes edges one at a time.
+pub struct Collector<'a> {
+    ends: Vec<[u32; 2]>,
+    /// Empty for as long as all weigh 1.
+    weights: Vec<Cost>,
+    unit: Unit,
+    numbers: HashMap<Box<str>, u32>,
+    pub names: Vec<Value>,
+    undirected: bool,
+    budget: &'a Budget<'a>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(constants: &Constants<'a>) -> Self {
+        Self {
+            ends: vec![],
+            weights: vec![],
+            unit: constants.unit(),
+            numbers: HashMap::new(),
+            names: vec![],
+            undirected: constants.program.setup.undirected,
+            budget: constants.budget,
+        }
+    }
+
+    #[inline]
+    pub fn node(&mut self, name: &str) -> u32 {
+        match name.parse::<i64>() {
+            _ if name.starts_with('+') => self.named(name),
+            Ok(number) if (0..NAMED.into()).contains(&number) => number as u32,
+            Ok(number) => self.named(&number.to_string()),
+            Err(_) => self.named(name),
+        }
+    }
+
+    fn named(&mut self, name: &str) -> u32 {
+        *self.numbers.entry_ref(name).or_insert_with(|| {
+            self.names.push(name_of(&Symbol::new(name)));
+            NAMED + self.names.len() as u32 - 1
+        })
+    }
+
+    /// The weight of an edge that names none.
+    pub fn one(&self) -> Cost {
+        self.unit.one()
+    }
+
+    /// A weight in the graph's unit. The first with a fraction changes that unit.
+    #[inline]
+    pub fn measure(&mut self, weight: &Value) -> Result<Cost, Mistake> {
+        if self.unit == Unit::Whole && matches!(weight, Value::Decimal(x) if x.fract() != 0.0) {
+            self.unit = Unit::Billionth;
+            for earlier in &mut self.weights {
+                *earlier = self.unit.measure(&Value::Int(*earlier as i64))?;
+            }
+        }
+        self.unit.measure(weight)
+    }
+
+    #[inline]
+    pub fn push(&mut self, [from, to]: [u32; 2], both_ways: bool, weight: Cost) -> Read<()> {
+        let before = self.ends.len();
+        self.budget.push(&mut self.ends, [from, to])?;
+        if both_ways || self.undirected {
+            self.budget.push(&mut self.ends, [to, from])?;
+        }
+        if weight != self.unit.one() || !self.weights.is_empty() {
+            let missing = self.ends.len() - self.weights.len();
+            self.budget.reserve(&mut self.weights, missing)?;
+            self.weights.resize(before, self.unit.one());
+            self.weights.resize(self.ends.len(), weight);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, text: Option<Text>) -> Edges {
+        let weights = Some(self.weights).filter(|weights| !weights.is_empty());
+        Edges { ends: self.ends.into(), names: self.names, weights, unit: self.unit, text }
+    }
+}

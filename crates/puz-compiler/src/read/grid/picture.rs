@@ -1,0 +1,111 @@
+//! A picture whose rows are its lines.
+
+use super::canvas::Canvas;
+use super::{Alphabet, Drawing, Role};
+use crate::read::params::Constants;
+use crate::read::text::{BLANKS, counted};
+use crate::read::{Read, Text, grid_of};
+use crate::{Diagnostic, PictureText};
+
+/// A picture of an input file.
+pub fn from_file<'a>(
+    text: Text<'a>,
+    alphabet: &Alphabet,
+    constants: &Constants,
+) -> Read<Drawing<'a>> {
+    draw(text, "", alphabet, Role::Board, constants)
+}
+
+/// A picture between triple quotes.
+pub fn own_picture<'a>(
+    picture: PictureText,
+    alphabet: &Alphabet,
+    role: Role,
+    constants: &Constants<'a>,
+) -> Read<Drawing<'a>> {
+    let sources = &constants.program.sources;
+    let (source, range) = sources.locate(picture.body);
+    let body = Text::whole(source).with(&source.text()[range]);
+    let (content, margin) = match body.content.rsplit_once('\n') {
+        Some((rows, last)) if last.trim_matches(BLANKS).is_empty() => (rows, last),
+        _ => (body.content, ""),
+    };
+    let mut rows = body.with(content).lines().filter(|line| !alphabet.unpadded(line).is_empty());
+    let Some(first) = rows.next() else {
+        let error = Diagnostic::error("this picture has no cells").at(sources.label(picture.span));
+        return Err(error.help("draw its rows between the quotes").into());
+    };
+    let text = body.spanning(first, rows.last().unwrap_or(first));
+    let drawing = draw(text, margin, alphabet, role, constants)?;
+    // From the opening quotes, which then stand for the picture in messages.
+    let opening = &source.text()[sources.locate(picture.span).1];
+    Ok(Drawing { text: body.spanning(opening, &text), ..drawing })
+}
+
+/// `margin` is the indent of the closing quotes.
+fn draw<'a>(
+    text: Text<'a>,
+    margin: &str,
+    alphabet: &Alphabet,
+    role: Role,
+    constants: &Constants,
+) -> Read<Drawing<'a>> {
+    let mut rows = vec![];
+    for line in text.lines() {
+        constants.budget.push(&mut rows, alphabet.unpadded(line))?;
+    }
+    let indent = common_indent(&rows, margin, alphabet);
+    rows.iter_mut().for_each(|row| *row = &row[indent.min(row.len())..]);
+    // Most pictures have no separator, and then the search for one would cost more than the rest.
+    let is_plain = rows.iter().all(|row| alphabet.spells(row));
+    let separator =
+        if is_plain { None } else { alphabet.separators.first_in(rows.iter().copied()) };
+    let length = |row: &&str| match is_plain {
+        true => row.len(),
+        false => alphabet.cells(row, separator).count(),
+    };
+    let width = match alphabet.space {
+        Some(_) => rows.iter().map(length).max().unwrap_or(0),
+        None => length(&rows[0]),
+    };
+    let grid = grid_of(rows.len() as u64, width as u64, constants.program.setup.wrap)
+        .map_err(|error| error.at(text.first_line()))?;
+    let mut canvas = Canvas::new(grid, alphabet, role, constants.budget)?;
+    for &row in &rows {
+        if canvas.take_row(text.with(row), separator)?.is_some() {
+            return Err(ragged(text, &rows, length).into());
+        }
+    }
+    Ok(canvas.finish(text))
+}
+
+fn common_indent(rows: &[&str], margin: &str, alphabet: &Alphabet) -> usize {
+    let indent_of = |row: &str| row.len() - row.trim_start_matches(BLANKS).len();
+    let filled = || rows.iter().filter(|row| !row.is_empty());
+    let shared = |a: &str, b: &str| a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let first = &rows[0][..indent_of(rows[0])];
+    let indent = filled().map(|row| shared(first, row)).min().unwrap_or(0);
+    // In a row of tab-separated cells, a leading tab is an empty cell.
+    match first[..indent].find('\t') {
+        Some(tab) if alphabet.has_empty && filled().any(|row| row[indent..].contains('\t')) => {
+            tab.max(shared(&first[..indent], margin))
+        }
+        _ => indent,
+    }
+}
+
+/// Blames the first row whose length is not the usual one.
+fn ragged(text: Text, rows: &[&str], length: impl Fn(&&str) -> usize) -> Diagnostic {
+    let lengths: Vec<_> = rows.iter().map(length).collect();
+    let mut sorted = lengths.clone();
+    sorted.sort_unstable();
+    let commonest = sorted.chunk_by(usize::eq).max_by_key(|run| (run.len(), run[0] == lengths[0]));
+    let usual = commonest.map_or(0, |run| run[0]);
+    let row = |is_usual| lengths.iter().position(|&length| (length == usual) == is_usual);
+    let (odd, other) = (row(false).unwrap_or(0), row(true).unwrap_or(0));
+    let (has, wanted) = (counted(lengths[odd], "cell"), counted(usual, "cell"));
+    Diagnostic::error(format!("this row has {has}, but row {} has {usual}", other + 1))
+        .at(text.label(rows[odd]).saying(has))
+        .at(text.label(rows[other]).saying(wanted))
+        .help("make all rows equally long; short rows are padded only if the legend has `' '`")
+}

@@ -1,0 +1,207 @@
+//! The half of the compiler that runs for each case: from a [`Program`] and input text to an
+//! [`Instance`].
+//!
+//! `cases` walks the text in order, with `grid` and `graph` to read boards. `case` turns what was
+//! read into an instance, on any thread.
+
+mod case;
+mod cases;
+mod graph;
+mod grid;
+mod layout;
+mod params;
+mod problem;
+mod stock;
+mod text;
+
+use std::sync::Arc;
+
+use puz_model::{Algorithm, Board, Grid, Instance, Question};
+use search_core::Budget;
+
+use self::case::{Models, Watched};
+use self::cases::Cases;
+use self::grid::{Alphabet, Drawing};
+use self::params::Params;
+pub use self::problem::Failure;
+use self::problem::Read;
+use self::text::Text;
+use crate::{Diagnostic, InputKind, Label, Program, Source};
+
+/// What a user gives besides the puzzle.
+#[derive(Debug, Default)]
+pub struct Inputs {
+    /// Values for params, by name.
+    pub settings: Vec<(String, i64)>,
+    /// One picture or edge list, in place of the puzzle's own board.
+    pub board: Option<Source>,
+    /// Files of cases. With none, the puzzle's own board is the one case.
+    pub cases: Vec<Source>,
+}
+
+/// Reads the cases of one puzzle.
+pub struct Reader {
+    program: Arc<Program>,
+    params: Params,
+    board: Option<Arc<Source>>,
+    files: Vec<Arc<Source>>,
+    models: Models,
+    watched: Watched,
+}
+
+/// One case as it was read, for [`Reader::build`].
+pub struct Case<'a> {
+    /// Counted from 1.
+    pub number: usize,
+    pub caption: Option<&'a str>,
+    /// Where it stands in the input file.
+    text: Option<Text<'a>>,
+    parts: Read<Parts<'a>>,
+}
+
+impl Case<'_> {
+    /// Its first line in the input file.
+    pub fn label(&self) -> Option<Label> {
+        self.text.map(Text::first_line)
+    }
+
+    /// How many bytes of the input file it takes.
+    pub fn size(&self) -> usize {
+        self.text.map_or(0, |text| text.len())
+    }
+}
+
+struct Parts<'a> {
+    params: Vec<i64>,
+    alphabet: Arc<Alphabet>,
+    board: Sketch<'a>,
+    goals: Vec<Drawing<'a>>,
+}
+
+/// A board, before it has a model.
+#[derive(Clone)]
+enum Sketch<'a> {
+    Drawn(Drawing<'a>),
+    /// All plain floor.
+    Plain(Board, puz_model::Unit),
+}
+
+impl Sketch<'_> {
+    fn board(&self) -> Board {
+        match self {
+            Self::Drawn(drawing) => Board::Grid(drawing.grid),
+            Self::Plain(board, _) => board.clone(),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Drawn(_) | Self::Plain(Board::None, _) => false,
+            Self::Plain(board, _) => board.cell_count() == 0,
+        }
+    }
+}
+
+impl Reader {
+    /// Fails where the inputs do not suit the puzzle.
+    pub fn new(program: Arc<Program>, inputs: Inputs, _: &Budget) -> Result<Self, Failure> {
+        let params = Params::new(&program, &inputs.settings, !inputs.cases.is_empty())?;
+        let reader = Self {
+            params,
+            board: inputs.board.map(Arc::new),
+            files: inputs.cases.into_iter().map(Arc::new).collect(),
+            models: Models::new(&program),
+            watched: Watched::new(&program),
+            program,
+        };
+        reader.misfit().map_or(Ok(reader), |error| Err(Failure::Errors(vec![error])))
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// Whether the puzzle has rules for a board, but no board was given.
+    pub fn lacks_board(&self) -> bool {
+        self.speaks_of_a_board()
+            && self.program.setup.board.is_none()
+            && self.board.is_none()
+            && self.files.is_empty()
+    }
+
+    /// Each case in turn; with no input file, the puzzle's own. An error in reading ends its file.
+    pub fn cases<'a>(&'a self, budget: &'a Budget<'a>) -> impl Iterator<Item = Case<'a>> + Send {
+        Cases::new(self, budget)
+    }
+
+    pub fn build(&self, case: &Case, budget: &Budget) -> Result<Instance, Failure> {
+        let built = match &case.parts {
+            Ok(parts) => case::build(&self.program, &self.models, parts, budget),
+            Err(problem) => Err(problem.clone()),
+        };
+        built.map_err(|problem| problem.explain(&self.program, case.text))
+    }
+
+    /// Refuses a question that this case cannot be asked, or not with that algorithm.
+    pub fn check_question(
+        &self,
+        instance: &Instance,
+        question: &Question,
+        using: Option<Algorithm>,
+        budget: &Budget,
+    ) -> Result<(), Failure> {
+        case::check_question(&self.program, instance, question, using, budget)
+            .map_err(|problem| problem.explain(&self.program, None))
+    }
+
+    /// What is probably a slip in this case.
+    pub fn warnings(&self, instance: &Instance, budget: &Budget) -> Vec<Diagnostic> {
+        let is_own = self.files.is_empty() && self.board.is_none();
+        self.watched.warnings(&self.program, instance, is_own, budget)
+    }
+
+    /// Finds the mistakes that every search would meet, without searching.
+    pub fn rehearse(&self, instance: &Instance, budget: &Budget) -> Result<(), Failure> {
+        case::rehearse(instance, budget).map_err(|problem| problem.explain(&self.program, None))
+    }
+
+    fn speaks_of_a_board(&self) -> bool {
+        let setup = &self.program.setup;
+        setup.is_graph
+            || setup.board.is_some()
+            || !(setup.legend.is_empty() && setup.starts.is_empty())
+    }
+
+    fn misfit(&self) -> Option<Diagnostic> {
+        let (setup, sources) = (&self.program.setup, &self.program.sources);
+        let reads_board = setup.input.iter().flatten().find(|item| {
+            use InputKind::*;
+            matches!(item.kind, Grid(_) | Edges(_) | Matrix(_) | Distances(_))
+        });
+        let holds_boards = !self.files.is_empty() && setup.input.is_none();
+        let needs_legend = (holds_boards || self.board.is_some()) && !setup.is_graph;
+        if let (Some(item), Some(_), Some(_)) = (reads_board, &self.board, self.files.first()) {
+            let error = Diagnostic::error("both `--board` and the input file would give the board");
+            let label = sources.label(item.span).saying("this reads it from the input file");
+            Some(error.at(label).help("leave out `--board`, or give other items with `--input`"))
+        } else if holds_boards && self.board.is_some() {
+            let error = Diagnostic::error("both `--board` and the input file would give the board");
+            Some(error.help("name the params that each query sets, as in `--input \"row, col\"`"))
+        } else if needs_legend && setup.legend.is_empty() {
+            let error = Diagnostic::error("this puzzle has no legend to read pictures with");
+            Some(error.help("add a `legend` or a `graph`, or name what to read, as in `input n`"))
+        } else {
+            None
+        }
+    }
+}
+
+/// A grid of that size, if the language allows it.
+fn grid_of(height: u64, width: u64, wrap: bool) -> Result<Grid, Diagnostic> {
+    if height.max(1).saturating_mul(width.max(1)) > puz_model::limits::CELLS {
+        let message =
+            format!("a grid of {height} by {width} is over the limit of 250 million cells");
+        return Err(Diagnostic::error(message));
+    }
+    Ok(Grid { height: height as u32, width: width as u32, wrap })
+}

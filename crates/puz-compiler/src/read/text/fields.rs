@@ -1,0 +1,81 @@
+//! Splitting a line as a spreadsheet or a person would have joined it.
+
+use super::BLANKS;
+
+/// Which of tab, `;`, `,` and space may separate words.
+#[derive(Clone, Copy)]
+pub struct Separators(u64);
+
+impl Separators {
+    const IN_ORDER: [u8; 4] = *b"\t;, ";
+    pub const ALL: Self = Self(1 << b'\t' | 1 << b';' | 1 << b',' | 1 << b' ');
+
+    pub fn without(is_symbol: impl Fn(u8) -> bool) -> Self {
+        let free = Self::IN_ORDER.into_iter().filter(|&byte| !is_symbol(byte));
+        Self(free.fold(0, |set, byte| set | 1 << byte))
+    }
+
+    #[inline]
+    pub fn has(self, byte: u8) -> bool {
+        byte < 64 && self.0 >> byte & 1 != 0
+    }
+
+    /// The first of them, by rank, that stands in some line outside double quotes.
+    pub fn first_in<'a>(self, lines: impl Iterator<Item = &'a str> + Clone) -> Option<u8> {
+        let stands = |separator: u8, line: &str| {
+            memchr::memchr(separator, line.as_bytes()).is_some()
+                && (line.matches('"').count() % 2 == 1
+                    || line.split('"').step_by(2).any(|bare| bare.as_bytes().contains(&separator)))
+        };
+        Self::IN_ORDER
+            .into_iter()
+            .filter(|&separator| self.has(separator))
+            .find(|&separator| lines.clone().any(|line| stands(separator, line)))
+    }
+
+    /// Without the blanks and empty fields at its end.
+    pub fn trim_end(self, line: &str) -> &str {
+        let kept = line.bytes().rposition(|byte| !(self.has(byte) || byte == b' '));
+        &line[..kept.map_or(0, |last| last + 1)]
+    }
+}
+
+/// The words between separators, trimmed, with their quotes still on. Spaces may come in runs.
+#[derive(Clone)]
+pub struct Fields<'a> {
+    rest: Option<&'a str>,
+    separator: u8,
+    heeds_quotes: bool,
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(line: &'a str, separator: u8, heeds_quotes: bool) -> Self {
+        Self { rest: Some(line).filter(|line| !line.is_empty()), separator, heeds_quotes }
+    }
+}
+
+impl<'a> Iterator for Fields<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        let rest = self.rest.take()?;
+        let rest = &rest[rest.bytes().take_while(|&byte| byte == b' ').count()..];
+        if rest.is_empty() && self.separator == b' ' {
+            return None;
+        }
+        let mut is_quoted = false;
+        let starts_quoted = self.heeds_quotes && rest.starts_with('"');
+        let end = rest.bytes().position(|byte| {
+            is_quoted ^= starts_quoted && byte == b'"';
+            byte == self.separator && !is_quoted
+        });
+        self.rest = end.map(|end| &rest[end + 1..]);
+        Some(rest[..end.unwrap_or(rest.len())].trim_end_matches(BLANKS))
+    }
+}
+
+#[inline]
+pub fn unquoted(field: &str) -> &str {
+    field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
+}
