@@ -41,11 +41,17 @@ pub(crate) fn span_of(place: model::Span) -> Span {
 
 /// Like `collect`, but it goes on after a failure, so that independent mistakes are all found.
 pub(crate) fn all<T>(results: impl IntoIterator<Item = Checked<T>>) -> Checked<Vec<T>> {
-    results.into_iter().fold(Ok(vec![]), |values, result| {
-        let (mut values, value) = both(values, result)?;
-        values.push(value);
-        Ok(values)
-    })
+    let (mut values, mut failure) = (vec![], None::<Problems>);
+    for result in results {
+        match result {
+            Ok(value) => values.push(value),
+            Err(problems) => failure.get_or_insert_default().add(problems),
+        }
+        if failure.as_ref().is_some_and(Problems::is_full) {
+            break;
+        }
+    }
+    failure.map_or(Ok(values), Err)
 }
 
 pub(crate) fn both<A, B>(first: Checked<A>, second: Checked<B>) -> Checked<(A, B)> {

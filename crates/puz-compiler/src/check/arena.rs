@@ -1,7 +1,9 @@
 //! The lowered expressions, with what the checker must know of each.
 
 use hashbrown::HashSet;
-use puz_model::{Binary, Expr, ExprId, Exprs, LocalId, Reads, Unary, Value, VarId, limits};
+use puz_model::{
+    Binary, Expr, ExprId, Exprs, LocalId, Mistake, Reads, Unary, Value, VarId, limits,
+};
 use puz_syntax::{MAX_NESTING, Span};
 
 use crate::problem::{Checked, Problems, place, problem, span_of};
@@ -19,19 +21,26 @@ pub(super) struct Arena {
 struct Facts {
     /// The operations in one evaluation, where each use of a `let` counts again.
     work: u64,
+    /// The items of a list that is spelt out or joined from such lists, inner ones too.
+    items: u64,
     /// The first part that makes a decimal.
     decimal: Option<ExprId>,
 }
 
 impl Arena {
     pub fn push(&mut self, expr: Expr, span: Span) -> ExprId {
-        let mut facts = Facts { work: 1, decimal: None };
+        let mut facts = Facts { work: 1, ..Facts::default() };
         for child in expr.children() {
             let inner = self.facts[child.0 as usize];
             // The evaluator remembers constants.
             facts.work =
                 facts.work.saturating_add(if self.is_constant(child) { 1 } else { inner.work });
             facts.decimal = facts.decimal.or(inner.decimal);
+            facts.items += match &expr {
+                Expr::List(_) | Expr::Table(_) => inner.items.max(1),
+                Expr::Chain { rest, .. } if rest[0].0 == Binary::Add => inner.items,
+                _ => 0,
+            };
         }
         let makes_decimal = match &expr {
             Expr::Const(Value::Decimal(_)) | Expr::Unary(Unary::Sqrt, _) => true,
@@ -64,6 +73,8 @@ impl Arena {
             Err(too_deep(span))
         } else if self.facts[id.0 as usize].work > limits::ITEMS {
             Err(too_large(span))
+        } else if self.facts[id.0 as usize].items > limits::ITEMS {
+            Err(problem(span, Mistake::ListTooLong.to_string()))
         } else {
             Ok(())
         }

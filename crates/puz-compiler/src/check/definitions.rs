@@ -1,7 +1,7 @@
 //! Params, variables and `let`s. Each is checked when first used; a `let` with parameters, once for each
 //! combination of argument types, and its calls share that body.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use puz_model::{Expr, ExprId, LocalId, Param, ParamId};
 use puz_syntax::ast::{self, StatementKind, Word};
 use puz_syntax::{MAX_NESTING, Span};
@@ -14,7 +14,7 @@ use super::types::Type;
 use crate::problem::{Checked, Problems, all, both, place, problem};
 
 /// How much text may be checked over again for new types of argument.
-const MOST_RECHECKED_BYTES: usize = 2_000_000;
+const MOST_RECHECKED_BYTES: usize = 1_000_000;
 
 #[derive(Default)]
 pub(super) struct Definitions<'a> {
@@ -22,6 +22,8 @@ pub(super) struct Definitions<'a> {
     done: HashMap<(&'a str, Signature), Option<(Defined, usize)>>,
     /// Those being checked, outermost first, each with the longest chain found in it so far.
     open: Vec<(&'a Word, usize)>,
+    /// The `let`s that have been checked at least once.
+    applied: HashSet<&'a str>,
     rechecked_bytes: usize,
     /// How many expressions are being checked, one inside another.
     pub depth: u32,
@@ -103,12 +105,7 @@ impl<'a> Checker<'a> {
         let signature =
             arguments.iter().map(|argument| (argument.ty.clone(), argument.single)).collect();
         let defined = self.define(&definition.name, signature, span, |this| {
-            if arguments.iter().any(|argument| argument.single.is_some()) {
-                this.definitions.rechecked_bytes += this.text(definition.value.span).len();
-                if this.definitions.rechecked_bytes > MOST_RECHECKED_BYTES {
-                    return Err(too_large(definition.name.span));
-                }
-            }
+            this.count_recheck(definition)?;
             let mut locals = vec![];
             for (parameter, argument) in definition.parameters.iter().zip(&arguments) {
                 let local = argument.single.is_none().then(|| this.arena.exprs.new_local());
@@ -138,6 +135,17 @@ impl<'a> Checker<'a> {
             return Ok(body);
         }
         Ok(body.map(|body| self.arena.push(Expr::Let { bindings: bindings.clone(), body }, span)))
+    }
+
+    fn count_recheck(&mut self, definition: &'a ast::Definition) -> Checked<()> {
+        if !self.definitions.applied.insert(&definition.name.text) {
+            self.definitions.rechecked_bytes +=
+                self.text(definition.name.span.to(definition.value.span)).len();
+            if self.definitions.rechecked_bytes > MOST_RECHECKED_BYTES {
+                return Err(too_large(definition.name.span));
+            }
+        }
+        Ok(())
     }
 
     /// Finds the mistakes in `let`s that nothing uses, as far as that can be done without their arguments.

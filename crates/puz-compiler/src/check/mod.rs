@@ -132,15 +132,14 @@ impl<'a> Checker<'a> {
         self.sources.text(place(span))
     }
 
-    /// The text in backquotes, or "this" if it is too long to repeat.
-    fn quote(&self, span: Span) -> String {
+    /// The text, if it is short enough to repeat in a message.
+    fn short_text(&self, span: Span) -> Option<&'a str> {
         const LONGEST: usize = 40;
-        let text = self.text(span);
-        if text.len() > LONGEST || text.contains(['\n', '\r']) {
-            "this".into()
-        } else {
-            format!("`{text}`")
-        }
+        Some(self.text(span)).filter(|text| text.len() <= LONGEST && !text.contains('\n'))
+    }
+
+    fn quote(&self, span: Span) -> String {
+        self.short_text(span).map_or("this".into(), |text| format!("`{text}`"))
     }
 
     fn need_board(&self, span: Span, what: &str) -> Checked<()> {

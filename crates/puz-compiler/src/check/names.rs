@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use hashbrown::HashMap;
 use puz_model::{ExprId, KindId, LocalId, VarId};
 use puz_syntax::Span;
 use puz_syntax::ast::{self, StatementKind, Word};
@@ -60,26 +61,37 @@ pub(super) enum Binding {
     Unknown,
 }
 
-/// The local names, innermost last.
+/// The local names.
 #[derive(Default)]
 pub(super) struct Scope<'a> {
+    /// Innermost last.
     pub bindings: Vec<(&'a str, Span, Binding)>,
+    /// Where each name stands among the bindings.
+    places: HashMap<&'a str, Vec<usize>>,
     /// Where the innermost block's names begin.
     block: usize,
 }
 
 impl<'a> Scope<'a> {
-    pub fn find(&self, name: &str) -> Option<&Binding> {
-        self.bindings.iter().rev().find(|(bound, ..)| *bound == name).map(|(.., binding)| binding)
+    fn place_of(&self, name: &str) -> Option<usize> {
+        self.places.get(name)?.last().copied()
     }
 
+    pub fn find(&self, name: &str) -> Option<&Binding> {
+        self.place_of(name).map(|place| &self.bindings[place].2)
+    }
+
+    pub fn push(&mut self, name: &'a str, span: Span, binding: Binding) {
+        self.places.entry(name).or_default().push(self.bindings.len());
+        self.bindings.push((name, span, binding));
+    }
+
+    /// Like `push`, but refuses a name that this block has already.
     pub fn bind(&mut self, name: &'a Word, binding: Binding) -> Checked<()> {
-        let rival = self.bindings[self.block..]
-            .iter()
-            .find(|(bound, ..)| *bound == name.text && *bound != "_");
-        let rival = rival.map(|&(_, span, _)| span);
-        self.bindings.push((&name.text, name.span, binding));
-        rival.map_or(Ok(()), |first| Err(declared_twice(name, first)))
+        let rival =
+            self.place_of(&name.text).filter(|&place| place >= self.block && name.text != "_");
+        self.push(&name.text, name.span, binding);
+        rival.map_or(Ok(()), |first| Err(declared_twice(name, self.bindings[first].1)))
     }
 }
 
@@ -88,7 +100,10 @@ impl<'a> Checker<'a> {
     pub(super) fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.scope.block, self.scope.bindings.len());
         let checked = check(self);
-        self.scope.bindings.truncate(std::mem::replace(&mut self.scope.block, outer));
+        let Scope { bindings, places, block } = &mut self.scope;
+        for (name, ..) in bindings.drain(std::mem::replace(block, outer)..) {
+            places.get_mut(name).and_then(Vec::pop);
+        }
         checked
     }
 

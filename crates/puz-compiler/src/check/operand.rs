@@ -1,6 +1,6 @@
 //! Checked expressions, and how they are made to suit the places where they stand.
 
-use puz_model::{Expr, ExprId, Reads, Selector, Value};
+use puz_model::{Expr, ExprId, LabelTest, Reads, Selector, Value};
 use puz_syntax::{Span, ast};
 
 use super::types::Type;
@@ -38,11 +38,10 @@ impl Operand {
 
     /// Passes each expression that it may stand for through `change`.
     pub fn map(self, mut change: impl FnMut(ExprId) -> ExprId) -> Self {
-        let relabel = |kind: Selector, change: &mut dyn FnMut(ExprId) -> ExprId| Selector {
-            label: kind.label_expr().map(|label| puz_model::LabelTest::Equal(change(label))),
+        let kind = self.kind.map(|kind| Selector {
+            label: kind.label_expr().map(&mut change).map(LabelTest::Equal),
             ..kind
-        };
-        let kind = self.kind.map(|kind| relabel(kind, &mut change));
+        });
         Self { id: change(self.id), single: self.single.map(change), kind, ..self }
     }
 }
@@ -65,11 +64,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn describe(&self, operand: &Operand) -> String {
-        match (&operand.kind, operand.single) {
-            (Some(_), _) => "a kind, which stands for its cells".into(),
-            (None, Some(_)) => operand.clone().one().ty.to_string(),
-            (None, None) => operand.ty.to_string(),
-        }
+        if operand.kind.is_some() { "a kind".into() } else { operand.clone().one().ty.to_string() }
     }
 
     /// The error for an operand that is not what `wanted` says.
@@ -97,9 +92,7 @@ impl<'a> Checker<'a> {
             Type::Pair => self.mismatch(&operand, "a pair `(row, col)`"),
             _ => self.mismatch(&operand, &wanted.to_string()),
         };
-        let it = Some(self.text(operand.span))
-            .filter(|_| self.quote(operand.span) != "this")
-            .unwrap_or("…");
+        let it = self.short_text(operand.span).unwrap_or("…");
         Err(match (&reading.ty, wanted) {
             (_, Type::Truth) if operand.kind.is_some() => {
                 error.help(format!("write `{it} at CELL`, `{it} on KIND` or `count({it}) > 0`"))
@@ -107,6 +100,9 @@ impl<'a> Checker<'a> {
             (_, Type::Whole | Type::Decimal) if operand.kind.is_some() => error.help(format!(
                 "write `count({it})` for how many there are, or `{it}[cell]` for a label"
             )),
+            (Type::Whole, Type::Truth) if it.parse::<i64>().is_ok() => {
+                error.help("write `true` or `false`")
+            }
             (Type::Whole, Type::Truth) => {
                 error.help(format!("compare it with something, as in `{it} != 0`"))
             }
@@ -134,9 +130,12 @@ impl<'a> Checker<'a> {
             Type::Pair => {
                 Ok((self.arena.push(Expr::List(vec![operand.id]), operand.span), Type::Pair))
             }
-            Type::Whole if self.quote(operand.span) != "this" => Err(self
-                .mismatch(&operand, "a list")
-                .help(format!("for the numbers up to it, write `1..{}`", self.text(operand.span)))),
+            Type::Whole => {
+                let last = self.short_text(operand.span).unwrap_or("…");
+                Err(self
+                    .mismatch(&operand, "a list")
+                    .help(format!("for the numbers up to it, write `1..{last}`")))
+            }
             _ => Err(self.mismatch(&operand, "a list")),
         }
     }
@@ -164,13 +163,9 @@ impl<'a> Checker<'a> {
         for operand in &operands {
             let reading = if as_lists { operand.clone() } else { operand.clone().one() };
             ty = ty.join(&reading.ty).ok_or_else(|| {
-                let message = format!(
-                    "{what} must be of one type, but {} is {}",
-                    self.quote(operand.span),
-                    self.describe(operand)
-                );
-                problem(operand.span, message)
-                    .also(operands[0].span, format!("this is {}", self.describe(&operands[0])))
+                let (first, this) = (self.describe(&operands[0]), self.describe(operand));
+                problem(operand.span, format!("{what} must be of one type, not {first} and {this}"))
+                    .also(operands[0].span, format!("this is {first}"))
             })?;
             ids.push(reading.id);
         }

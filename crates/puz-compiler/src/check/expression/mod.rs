@@ -225,6 +225,11 @@ impl<'a> Checker<'a> {
             self.unify(keys, "the keys of a table"),
             self.unify(values, "the values of a table"),
         )?;
+        if std::iter::successors(Some(&key), |layer| layer.item())
+            .any(|layer| matches!(layer, Type::Table(_)))
+        {
+            return Err(problem(entries[0].0.span, "a table cannot be a key"));
+        }
         let table = self.operand(
             Expr::Table(keys.into_iter().zip(values).collect()),
             Type::Table(Rc::new((key, value))),

@@ -60,35 +60,47 @@ impl<'a> Checker<'a> {
             .into_iter()
             .chain(rest.iter().map(|link| &link.1))
             .map(|operand| self.expression(operand)))?;
-        // Two cells have no sum, so `box + keg` joins their lists.
-        let joins_lists = rest.iter().all(|link| link.0 == Arithmetic::Add)
-            && (operands.iter().any(Operand::is_only_a_list)
-                || operands.iter().all(|operand| operand.kind.is_some()));
-        let mut readings = Vec::with_capacity(operands.len());
-        for operand in operands {
-            readings.push(match operand.ty {
-                Type::Pair if joins_lists && !self.is_placed(operand.id) => Operand::new(
-                    self.coerce_list(operand.clone())?.0,
-                    Type::Pair.list(),
-                    operand.span,
-                ),
-                _ if joins_lists => operand,
-                _ => operand.one(),
-            });
+        let only_adds = rest.iter().all(|link| link.0 == Arithmetic::Add);
+        if only_adds && operands[..2].iter().any(Operand::is_only_a_list) {
+            let lists = all(operands.into_iter().map(|operand| self.joined(operand)))?;
+            return self.chain(&lists, rest, span);
         }
-        let (mut ty, mut links) = (readings[0].ty.clone(), Vec::with_capacity(rest.len()));
-        for (&(operator, _), [previous, operand]) in rest.iter().zip(readings.array_windows()) {
-            let so_far = readings[0].span.to(previous.span);
+        let singles: Vec<_> = operands.iter().cloned().map(Operand::one).collect();
+        let single = self.chain(&singles, rest, span)?;
+        // `box + keg` may join their lists, or add their two cells.
+        if only_adds && operands.iter().all(|operand| operand.single.is_some()) {
+            return Ok(Operand { single: Some(single.id), ..self.chain(&operands, rest, span)? });
+        }
+        Ok(single)
+    }
+
+    /// What is added to a list. One direction serves as a list, but what is plainly a cell does not.
+    fn joined(&mut self, operand: Operand) -> Checked<Operand> {
+        let is_cell = matches!(
+            self.arena.exprs[operand.id],
+            Expr::Symbol(_) | Expr::Local(LocalId::FROM | LocalId::TO)
+        );
+        if operand.ty != Type::Pair || is_cell {
+            return Ok(operand);
+        }
+        let span = operand.span;
+        Ok(Operand::new(self.coerce_list(operand)?.0, Type::Pair.list(), span))
+    }
+
+    fn chain(
+        &mut self,
+        operands: &[Operand],
+        rest: &[(Arithmetic, ast::Expr)],
+        span: Span,
+    ) -> Checked<Operand> {
+        let (mut ty, mut links) = (operands[0].ty.clone(), Vec::with_capacity(rest.len()));
+        for (&(operator, _), [previous, operand]) in rest.iter().zip(operands.array_windows()) {
+            let so_far = operands[0].span.to(previous.span);
             ty = result_type(&ty, operator, &operand.ty)
                 .ok_or_else(|| bad_arithmetic((&ty, so_far), operator, operand))?;
             links.push((lowered(operator).0, operand.id));
         }
-        Ok(self.operand(Expr::Chain { first: readings[0].id, rest: links }, ty, span))
-    }
-
-    /// Whether a pair is plainly a cell, and so no direction.
-    fn is_placed(&self, pair: ExprId) -> bool {
-        matches!(self.arena.exprs[pair], Expr::Symbol(_) | Expr::Local(LocalId::FROM | LocalId::TO))
+        Ok(self.operand(Expr::Chain { first: operands[0].id, rest: links }, ty, span))
     }
 
     pub(super) fn comparison(
@@ -196,12 +208,7 @@ fn bad_arithmetic(
     operator: Arithmetic,
     right: &Operand,
 ) -> Problems {
-    let message = format!(
-        "`{}` does not work on {} and {}",
-        lowered(operator).1,
-        noun(left),
-        noun(&right.ty)
-    );
+    let message = format!("`{}` does not work on {left} and {}", lowered(operator).1, right.ty);
     let error = problem(right.span, message).also(left_span, format!("this is {left}"));
     match (left, &right.ty) {
         (Type::Truth, _) | (_, Type::Truth) => error.help("to count conditions, write `count([a, b])` or `if a then 1 else 0`"),
@@ -209,8 +216,4 @@ fn bad_arithmetic(
         (Type::List(_), _) | (_, Type::List(_)) => error.help("`+` joins two lists, as in `list + [x]`; to work on each item, write `[… for x in list]`"),
         _ => error,
     }
-}
-
-fn noun(ty: &Type) -> String {
-    if *ty == Type::Truth { "a condition".into() } else { ty.to_string() }
 }

@@ -53,7 +53,8 @@ impl<'a> Checker<'a> {
             drop(self.declare_entry(entry));
         }
         for &(entry, is_overridden) in &entries {
-            let declared = self.declare_floor_under(entry);
+            let Some((floor, label)) = &entry.floor else { continue };
+            let declared = self.declare_kind(Some(floor), Sort::Floor, label.is_some(), floor.span);
             self.report(if is_overridden { Ok(()) } else { declared });
         }
         let starts =
@@ -97,17 +98,24 @@ impl<'a> Checker<'a> {
         .map(drop)
     }
 
-    fn declare_floor_under(&mut self, entry: &'a LegendEntry) -> Checked<()> {
-        let Some((name, label)) = &entry.floor else { return Ok(()) };
+    /// `on` may declare a floor. But one that no rule names, and that is nearly another's name, is a slip of the pen.
+    pub(super) fn refuse_misspelt_floors(&self) -> Checked<()> {
         let is_floor = |meaning: &Meaning| matches!(meaning, &Meaning::Kind(kind) if self.rules.kinds[kind].sort == Sort::Floor);
-        if !self.is_own(&name.text)
-            && name.text != "floor"
-            && closest(&name.text, self.own_names(is_floor)).is_some()
-        {
-            return Err(problem(name.span, format!("unknown floor `{}`", name.text))
-                .suggest(&name.text, self.own_names(is_floor)));
-        }
-        self.declare_kind(Some(name), Sort::Floor, label.is_some(), name.span)
+        let floors = self.own_names(is_floor);
+        let (used, unused): (Vec<_>, Vec<_>) =
+            floors.into_iter().partition(|&floor| self.globals[floor].is_used);
+        let under_pieces =
+            self.legend_entries().into_iter().filter_map(|(entry, _)| entry.floor.as_ref());
+        let checks = under_pieces.map(|(Word { text, span }, _)| {
+            let is_stray =
+                unused.contains(&text.as_str()) && self.globals[text.as_str()].span == *span;
+            match is_stray.then(|| closest(text, used.iter().copied())).flatten() {
+                Some(meant) => Err(problem(*span, format!("unknown floor `{text}`"))
+                    .help(format!("did you mean `{meant}`?"))),
+                None => Ok(()),
+            }
+        });
+        all(checks).map(drop)
     }
 
     fn declare_started(&mut self, written: &'a ast::Expr) {
@@ -267,10 +275,10 @@ impl<'a> Checker<'a> {
                 Some((first, last)) if !(first.is_ascii_digit() && last.is_ascii_digit()) => {
                     Symbols::Characters { first, last }
                 }
-                _ => {
-                    let (first, last) = both(self.symbol_number(first), self.symbol_number(last))?;
-                    Symbols::Numbers { first, last: Some(last) }
-                }
+                _ => Symbols::Numbers {
+                    first: self.symbol_number(first)?,
+                    last: Some(self.symbol_number(last)?),
+                },
             },
             _ => Symbols::Numbers { first: self.symbol_number(symbols)?, last: None },
         })

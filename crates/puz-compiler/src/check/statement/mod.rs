@@ -50,6 +50,8 @@ impl<'a> Checker<'a> {
         self.rules.body =
             if unknown.is_some() { Body::Placement(placement) } else { Body::Moves(moves) };
         self.questions();
+        let floors = self.refuse_misspelt_floors();
+        self.report(floors);
     }
 
     fn statement(
@@ -178,9 +180,10 @@ fn suits_puzzle(statement: &Statement, unknown: Option<&Statement>) -> Checked<(
                 .help("declare some with `choose`, `fill` or `place`; for a cheapest path, give the moves a `cost`"));
         }
         (_, None) => return Ok(()),
-        (StatementKind::Move(_) | StatementKind::Auto(_), _) => {
-            ("moves", "a puzzle has moves or unknowns, not both")
-        }
+        (StatementKind::Move(_) | StatementKind::Auto(_), _) => (
+            "moves",
+            "say what a solution must satisfy with `require`, or change each `choose` to a `var`",
+        ),
         (StatementKind::Var { .. }, _) => {
             ("a `var`", "write `choose` for an unknown, or `let` for a fixed value")
         }

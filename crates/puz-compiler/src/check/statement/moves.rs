@@ -120,7 +120,7 @@ impl<'a> Checker<'a> {
                 LocalId::STEPS => ("steps", Type::Whole),
                 _ => ("passed", cell.clone().list()),
             };
-            self.scope.bindings.push((name, span, Binding::Local(local, ty, None)));
+            self.scope.push(name, span, Binding::Local(local, ty, None));
         }
     }
 

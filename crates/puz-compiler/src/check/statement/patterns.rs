@@ -44,7 +44,7 @@ fn runs(left: &[Thing], right: &[Thing]) -> Checked<Option<Run>> {
         problem(run.span, "this run has no partner on the other side")
             .help("a run covers the same number of cells on both sides, so each needs one `+`")
     };
-    match both(run_of(left), run_of(right))? {
+    match (run_of(left)?, run_of(right)?) {
         (Some(left), Some(right)) => Ok(Some(Run { left, right })),
         (Some(run), None) => Err(one_sided(&left[run])),
         (None, Some(run)) => Err(one_sided(&right[run])),
@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
             return self.selector(kind);
         }
         let local = self.arena.exprs.new_local();
-        self.scope.bindings.push((label, *span, Binding::Local(local, Type::Whole, None)));
+        self.scope.push(label, *span, Binding::Local(local, Type::Whole, None));
         let selector = self.named_selector(name, kind.span)?;
         self.label_of(&selector, arguments, kind)?;
         if is_run {
@@ -140,7 +140,8 @@ impl<'a> Checker<'a> {
             Err(problem(written.span, format!("`{floor}` is a floor, so it cannot stand alone here"))
                 .help(format!("write `_ on {floor}` for an open one, or `? on {floor}` to leave aside what stands on it")))
         } else if what.kinds.has(Sort::Block)
-            && !(what.kinds.has(Sort::Piece) && self.text(written.span).contains("piece"))
+            && !(what.kinds.has(Sort::Piece)
+                && alternatives(written).iter().any(|word| self.is_keyword(word, "piece")))
         {
             Err(problem(written.span, "only `slide` moves a block").help(
                 "patterns, `put` and `start` work on single cells; draw blocks in the picture",
@@ -255,7 +256,7 @@ impl<'a> Checker<'a> {
     /// The one thing that a selector describes. The words `wall` and `floor` make the plain ones.
     fn new_thing(&self, what: &Selector, written: &ast::Expr) -> Checked<NewThing> {
         let (label, quoted) = (what.label_expr(), self.quote(written.span));
-        let is_one_word = alternatives(written).len() == 1 && !what.open;
+        let is_one_word = matches!(name_and_label(written), Some(("wall" | "floor", _)));
         match what.kinds.ids() {
             [kind @ (KindId::WALL | KindId::FLOOR), ..] if is_one_word => Ok(NewThing { kind: *kind, label }),
             &[kind] if !what.open && (label.is_some() || !self.rules.kinds[kind].labelled) => Ok(NewThing { kind, label }),
