@@ -6,7 +6,9 @@
 
 mod components;
 mod frontier;
+mod longest;
 mod network;
+mod passable;
 mod paths;
 mod reduce;
 mod salesman;

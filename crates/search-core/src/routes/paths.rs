@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::components::Components;
+use super::longest::longest_route;
 use super::network::Network;
 use super::reduce::Reduced;
 use super::tables::Tables;
@@ -21,7 +22,7 @@ impl Network {
             return Ok(Found { answer, method: BY_COMPONENTS });
         }
         let network = &Reduced::new(self, budget)?.network;
-        let tables = Tables::plan(network, false, budget)?;
+        let tables = Tables::plan(network, Objective::Count, false, budget)?;
         let listed = Components::new(network, budget)?.count(Tables::allowance(tables.as_ref()))?;
         match (listed, tables) {
             (None, Some(tables)) => Ok(tables.count(budget)?),
@@ -35,18 +36,19 @@ impl Network {
             return Ok(Found { answer, method: BY_COMPONENTS });
         }
         let reduced = Reduced::new(self, budget)?;
-        let network = &reduced.network;
-        let tables = Tables::plan(network, false, budget)?;
-        let listed =
-            Components::new(network, budget)?.longest(Tables::allowance(tables.as_ref()))?;
-        let found = match (listed, tables) {
-            (None, Some(tables)) => tables.best(Objective::Longest, budget)?,
-            (route, _) => Found { answer: route.flatten(), method: BY_COMPONENTS },
+        let restore = |route: Path| Path { nodes: reduced.expand(&route.nodes), ..route };
+        let tables = Tables::plan(&reduced.network, Objective::Longest, false, budget)?;
+        let allowance = Tables::allowance(tables.as_ref());
+        // Shortening corridors upsets the colours that the bound uses, so it must gain a lot.
+        let bounded = match 2 * reduced.network.len() < self.len() {
+            true => longest_route(&reduced.network, allowance, budget)?.map(|it| it.map(restore)),
+            false => longest_route(self, allowance, budget)?,
         };
-        Ok(found.map(|route| {
-            let Path { nodes, cost } = route?;
-            Some(self.path_of_states(&Path { nodes: reduced.expand(&nodes), cost }))
-        }))
+        let found = match (bounded, tables) {
+            (None, Some(tables)) => tables.best(budget)?.map(|it| it.map(restore)),
+            (route, _) => Found { answer: route.flatten(), method: "branch and bound" },
+        };
+        Ok(found.map(|route| Some(self.path_of_states(&route?))))
     }
 
     /// Visits every path, as states of the graph that the network was written from.

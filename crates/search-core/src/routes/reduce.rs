@@ -1,52 +1,10 @@
 //! Shrinks a network without changing its paths.
 
-use super::network::{Network, SINK, SOURCE};
+use super::network::{Network, SINK};
+use super::passable::Passable;
 use crate::lists::Lists;
 use crate::space::{Halt, Node, Step, add_costs};
-use crate::{Budget, Cost, Limit};
-
-/// Which nodes a route could pass: those that reach the sink, and are in no side branch that has
-/// to be left by the way in.
-pub(super) fn useful_nodes(network: &Network, budget: &Budget) -> Result<Vec<bool>, Limit> {
-    let to_sink = network.predecessors(budget)?.distances([SINK], budget)?;
-    let neighbours = network.neighbours(budget)?;
-    let mut meter = budget.meter();
-
-    // A depth-first tree that hangs from the source by an imagined link to the sink.
-    let mut rank = budget.filled(0, network.len())?;
-    (rank[SOURCE as usize], rank[SINK as usize]) = (1, 2);
-    let mut highest_reach = rank.clone();
-    let mut descents: Vec<(Node, Node)> = Vec::new();
-    let mut stack = vec![(SINK, 0)];
-    while let Some(&mut (node, ref mut tried)) = stack.last_mut() {
-        meter.work(1)?;
-        let Some(&next) = neighbours[node].get(*tried) else {
-            stack.pop();
-            if let Some(&(parent, _)) = stack.last() {
-                let reach = highest_reach[node as usize].min(highest_reach[parent as usize]);
-                highest_reach[parent as usize] = reach;
-            }
-            continue;
-        };
-        *tried += 1;
-        if rank[next as usize] != 0 {
-            highest_reach[node as usize] = highest_reach[node as usize].min(rank[next as usize]);
-        } else if to_sink[next as usize] != u32::MAX {
-            budget.push(&mut descents, (node, next))?;
-            budget.push(&mut stack, (next, 0))?;
-            rank[next as usize] = descents.len() as u32 + 2;
-            highest_reach[next as usize] = rank[next as usize];
-        }
-    }
-
-    let mut useful = vec![false; network.len()];
-    (useful[SOURCE as usize], useful[SINK as usize]) = (true, true);
-    for (parent, child) in descents {
-        let bypasses_parent = highest_reach[child as usize] < rank[parent as usize];
-        useful[child as usize] = useful[parent as usize] && bypasses_parent;
-    }
-    Ok(useful)
-}
+use crate::{Budget, Cost};
 
 /// A network without its useless nodes, and with each corridor shortened to one node. That node
 /// stays so that two corridors between the same junctions are still two ways.
@@ -59,9 +17,10 @@ pub(super) struct Reduced {
 
 impl Reduced {
     pub(super) fn new(full: &Network, budget: &Budget) -> Result<Self, Halt> {
-        let useful = useful_nodes(full, budget)?;
+        let mut passable = Passable::new(full, budget)?;
+        let useful = passable.on_any_route(budget)?;
         let mut neighbours = Lists::default();
-        for list in full.neighbours(budget)?.iter() {
+        for list in passable.neighbours.iter() {
             neighbours.push(list.iter().copied().filter(|&node| useful[node as usize]), budget)?;
         }
         let mut reduced = Self { network: Network::default(), neighbours };

@@ -13,6 +13,7 @@ const MOST_NODES: usize = 21;
 /// The nodes between source and sink are numbered from 0 here.
 pub(super) struct Subsets {
     size: usize,
+    objective: Objective,
     visit_all: bool,
     /// For each node and then the sink, the set of nodes with a step to it.
     predecessors: Vec<u32>,
@@ -29,7 +30,7 @@ fn members(set: u32) -> impl Iterator<Item = usize> {
 
 impl Subsets {
     /// `None` if there are too many nodes, or costs that could overflow.
-    pub(super) fn plan(network: &Network, visit_all: bool) -> Option<Self> {
+    pub(super) fn plan(network: &Network, objective: Objective, visit_all: bool) -> Option<Self> {
         let size = Some(network.len() - 2).filter(|&size| size <= MOST_NODES)?;
         let mut predecessors = vec![0; size + 1];
         let mut costs = vec![vec![0; size + 1]; size + 1];
@@ -40,7 +41,7 @@ impl Subsets {
                 Some(step.cost).filter(|&it| it < Cost::MAX / 32)?;
         }
         let work = (network.steps.items().len() << size) as f64 / 32.0;
-        Some(Self { size, visit_all, predecessors, costs, work })
+        Some(Self { size, objective, visit_all, predecessors, costs, work })
     }
 
     pub(super) fn count(&self, budget: &Budget) -> Result<BigUint, Limit> {
@@ -51,12 +52,8 @@ impl Subsets {
     }
 
     /// Entries are scores: higher is better, and zero is no way.
-    pub(super) fn best(
-        &self,
-        objective: Objective,
-        budget: &Budget,
-    ) -> Result<Option<Path>, Limit> {
-        let shortest = objective == Objective::Shortest;
+    pub(super) fn best(&self, budget: &Budget) -> Result<Option<Path>, Limit> {
+        let shortest = self.objective == Objective::Shortest;
         let empty = if shortest { Cost::MAX } else { 1 };
         let extend = |score: u64, cost: Cost| match score {
             0 => 0,

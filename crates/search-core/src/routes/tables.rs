@@ -6,26 +6,27 @@ use super::frontier::Frontier;
 use super::network::Network;
 use super::subsets::Subsets;
 use super::{Found, Objective};
-use crate::space::Path;
+use crate::space::{Halt, Path};
 use crate::{Budget, Limit};
 
-pub(super) enum Tables {
-    Frontier(Frontier),
+pub(super) enum Tables<'a> {
+    Frontier(Frontier<'a>),
     Subsets(Subsets),
 }
 
-impl Tables {
+impl<'a> Tables<'a> {
     pub(super) fn plan(
-        network: &Network,
+        network: &'a Network,
+        objective: Objective,
         visit_all: bool,
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
-        let subsets = Subsets::plan(network, visit_all).map(Self::Subsets);
+        let subsets = Subsets::plan(network, objective, visit_all).map(Self::Subsets);
         let dense = 2 * network.steps.items().len() > network.len().pow(2);
         if subsets.is_some() && dense {
             return Ok(subsets);
         }
-        let frontier = Frontier::plan(network, visit_all, budget)?.map(Self::Frontier);
+        let frontier = Frontier::plan(network, objective, visit_all, budget)?.map(Self::Frontier);
         Ok(subsets.into_iter().chain(frontier).min_by_key(Self::work))
     }
 
@@ -48,14 +49,10 @@ impl Tables {
         }))
     }
 
-    pub(super) fn best(
-        &self,
-        objective: Objective,
-        budget: &Budget,
-    ) -> Result<Found<Option<Path>>, Limit> {
+    pub(super) fn best(&self, budget: &Budget) -> Result<Found<Option<Path>>, Halt> {
         Ok(self.found(match self {
-            Self::Frontier(frontier) => frontier.best(objective, budget)?,
-            Self::Subsets(subsets) => subsets.best(objective, budget)?,
+            Self::Frontier(frontier) => frontier.best(budget)?,
+            Self::Subsets(subsets) => subsets.best(budget)?,
         }))
     }
 

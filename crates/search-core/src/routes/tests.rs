@@ -17,13 +17,15 @@ const KNIGHT: [(isize, isize); 8] =
     [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
 
 /// Both tables, with the frontier both in one group and in many.
-fn all_tables(network: &Network, visit_all: bool, budget: &Budget) -> Vec<Tables> {
+fn all_tables<'a>(network: &'a Network, objective: Objective, visit_all: bool) -> [Tables<'a>; 3] {
     let frontier = |group_size| {
-        let mut frontier = Frontier::plan(network, visit_all, budget).unwrap().unwrap();
+        let planned = Frontier::plan(network, objective, visit_all, &Budget::unlimited(1));
+        let mut frontier = planned.unwrap().unwrap();
         frontier.group_size = group_size;
         Tables::Frontier(frontier)
     };
-    vec![frontier(1000), frontier(2), Tables::Subsets(Subsets::plan(network, visit_all).unwrap())]
+    let subsets = Subsets::plan(network, objective, visit_all).unwrap();
+    [frontier(1000), frontier(2), Tables::Subsets(subsets)]
 }
 
 #[track_caller]
@@ -52,6 +54,9 @@ fn every_method_counts_paths_and_finds_the_longest() {
         assert_eq!(network.count_paths(budget).unwrap().answer, count, "seed {seed}");
         assert_best(network.longest_path(budget).unwrap().answer, &paths, longest, seed);
 
+        let route = longest::longest_route(&network, u64::MAX, budget).unwrap().flatten();
+        assert_best(route.map(|route| network.path_of_states(&route)), &paths, longest, seed);
+
         let reduced = Reduced::new(&network, budget).unwrap();
         let restore = |Path { nodes, cost }| {
             network.path_of_states(&Path { nodes: reduced.expand(&nodes), cost })
@@ -60,11 +65,34 @@ fn every_method_counts_paths_and_finds_the_longest() {
         assert_eq!(components.count(u64::MAX).unwrap(), Some(count.clone()), "seed {seed}");
         let route = components.longest(u64::MAX).unwrap().flatten();
         assert_best(route.map(restore), &paths, longest, seed);
-        for tables in all_tables(&reduced.network, false, budget) {
+        for tables in all_tables(&reduced.network, Objective::Count, false) {
             assert_eq!(tables.count(budget).unwrap().answer, count, "seed {seed}");
-            let route = tables.best(Objective::Longest, budget).unwrap().answer;
+        }
+        for tables in all_tables(&reduced.network, Objective::Longest, false) {
+            let route = tables.best(budget).unwrap().answer;
             assert_best(route.map(restore), &paths, longest, seed);
         }
+    }
+}
+
+#[test]
+fn the_longest_path_allows_for_colours() {
+    let budget = &Budget::unlimited(1);
+    for seed in 0..300 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut square = Sample::square(5, if seed % 4 == 0 { &KNIGHT } else { &ORTHOGONAL });
+        let walls: Vec<_> = (0..random.u8(..6)).map(|_| random.u32(..25)).collect();
+        square.steps.iter_mut().for_each(|steps| steps.retain(|step| !walls.contains(&step.to)));
+        square.starts = vec![random.u32(..25)];
+        square.goals[random.usize(..25)] |= seed % 3 == 0;
+        let network = Network::of_paths(&mut square, budget).unwrap();
+        let listed = Components::new(&network, budget).unwrap().longest(u64::MAX).unwrap();
+        let bounded = longest::longest_route(&network, u64::MAX, budget).unwrap();
+        assert_eq!(
+            bounded.flatten().map(|it| it.cost),
+            listed.flatten().map(|it| it.cost),
+            "{seed}"
+        );
     }
 }
 
@@ -138,9 +166,11 @@ fn the_bound_and_the_tables_agree_on_shortest_tours() {
         if let Some(nodes) = tours::rotations::find_tour(&shape, budget).unwrap() {
             assert!(routes.iter().any(|route| route.nodes == nodes), "seed {seed}");
         }
-        for tables in all_tables(&network, true, budget) {
+        for tables in all_tables(&network, Objective::Count, true) {
             assert_eq!(tables.count(budget).unwrap().answer, routes.len().into(), "seed {seed}");
-            let route = tables.best(Objective::Shortest, budget).unwrap().answer;
+        }
+        for tables in all_tables(&network, Objective::Shortest, true) {
+            let route = tables.best(budget).unwrap().answer;
             assert_best(route, &routes, least, seed);
         }
     }
@@ -163,7 +193,7 @@ fn the_bound_agrees_with_held_karp_on_complete_graphs() {
         let ending = if seed % 5 == 0 { Ending::Anywhere } else { Ending::Closed };
         let network = Network::of_tours(&mut sample, &[0], ending, budget).unwrap();
         let bounded = salesman::shortest_tour(&network, u64::MAX, budget).unwrap().flatten();
-        let tabled = Subsets::plan(&network, true).unwrap().best(Objective::Shortest, budget);
+        let tabled = Subsets::plan(&network, Objective::Shortest, true).unwrap().best(budget);
         assert_eq!(bounded.unwrap().cost, tabled.unwrap().unwrap().cost, "seed {seed}");
     }
 }

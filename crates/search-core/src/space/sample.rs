@@ -32,6 +32,10 @@ impl Sample {
                 sample.steps[to].push(Step { to: from as Node, cost });
             }
         }
+        if random.u8(..3) == 0 {
+            let tolls: Vec<_> = (0..size).map(|_| random.u64(..9)).collect();
+            sample.steps.iter_mut().flatten().for_each(|step| step.cost += tolls[step.to as usize]);
+        }
         let several = random.u8(..3) == 0;
         sample.starts.extend((1..size as Node).filter(|_| several && random.u8(..4) == 0));
         (0..random.usize(1..3)).for_each(|_| sample.goals[random.usize(..size)] = true);

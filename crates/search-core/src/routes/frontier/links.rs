@@ -1,6 +1,7 @@
 //! A network as the list of links on which the frontier decides, one by one.
 
 use crate::lists::Lists;
+use crate::routes::Objective;
 use crate::routes::network::{Network, SINK, SOURCE};
 use crate::space::Node;
 use crate::{Budget, Cost, Limit};
@@ -11,7 +12,8 @@ pub(super) struct Link {
     pub(super) ends: [Node; 2],
     /// The ends in the network, before any was merged into the source or the sink.
     pub(super) real_ends: [Node; 2],
-    pub(super) cost: Cost,
+    /// Ranks whole routes as their costs do.
+    pub(super) weight: Cost,
 }
 
 pub(super) struct Links {
@@ -23,9 +25,10 @@ pub(super) struct Links {
 }
 
 impl Links {
-    /// `None` if the costs together overflow.
+    /// `None` if the weights together overflow.
     pub(super) fn new(
         network: &Network,
+        objective: Objective,
         visit_all: bool,
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
@@ -41,31 +44,23 @@ impl Links {
             }
         }
 
-        let (mut all, mut total) = (Vec::new(), 0 as Cost);
+        let mut all = Vec::new();
         for (from, step) in network.arcs() {
             let ((tail, before), (head, after)) = (merged[from as usize], merged[step.to as usize]);
+            let cost = step.cost.saturating_add(before).saturating_add(after);
+            let weight = if objective == Objective::Count { 0 } else { cost };
             if tail != head {
-                let cost = step.cost.saturating_add(before).saturating_add(after);
-                total = total.saturating_add(cost);
                 budget.push(
                     &mut all,
-                    Link { ends: [tail, head], real_ends: [from, step.to], cost },
+                    Link { ends: [tail, head], real_ends: [from, step.to], weight },
                 )?;
             }
         }
-        if total == Cost::MAX {
+        let two_way = without_directions(&all, network.len(), budget)?;
+        let (directed, all) = (two_way.is_none(), two_way.unwrap_or(all));
+        if all.iter().fold(0, |total: Cost, link| total.saturating_add(link.weight)) == Cost::MAX {
             return Ok(None);
         }
-
-        let inner = |link: &Link| link.ends.iter().all(|&end| end > SINK);
-        let sorted = |flip: usize| {
-            let key = |link: &Link| (link.ends[flip], link.ends[1 - flip], link.cost);
-            let mut keys: Vec<_> = all.iter().filter(|link| inner(link)).map(key).collect();
-            keys.sort_unstable();
-            keys
-        };
-        let directed = sorted(0) != sorted(1);
-        all.retain(|link| directed || !inner(link) || link.ends[0] < link.ends[1]);
 
         let ends = all.iter().zip(0..).flat_map(|(&Link { ends: [from, to], .. }, index)| {
             [(from, (to, index)), (to, (from, index))]
@@ -73,6 +68,60 @@ impl Links {
         let at = Lists::grouped(network.len(), ends, budget)?;
         Ok(Some(Self { all, directed, at }))
     }
+}
+
+/// The same routes on links that go both ways, if every inner link has a reverse.
+///
+/// The two may differ in weight, as long as the differences are those of heights given to the nodes.
+/// That is so when a move costs what the cell entered does, or its climb. Along a route such
+/// differences add up to one between its ends, which the links at the source and the sink can carry.
+fn without_directions(
+    links: &[Link],
+    node_count: usize,
+    budget: &Budget,
+) -> Result<Option<Vec<Link>>, Limit> {
+    let (mut inner, outer): (Vec<Link>, Vec<Link>) =
+        links.iter().partition(|link| link.ends.iter().all(|&end| end > SINK));
+    inner.sort_unstable_by_key(|&Link { ends: [from, to], .. }| (from.min(to), from.max(to), from));
+    let (pairs, unpaired) = inner.as_chunks::<2>();
+    let opposite = |[there, back]: &[Link; 2]| there.ends == [back.ends[1], back.ends[0]];
+    if !unpaired.is_empty() || !pairs.iter().all(opposite) {
+        return Ok(None);
+    }
+
+    let rises = pairs.iter().flat_map(|[there, back]| {
+        let rise = i128::from(there.weight) - i128::from(back.weight);
+        [(there.ends[0], (there.ends[1], rise)), (back.ends[0], (back.ends[1], -rise))]
+    });
+    let rises = Lists::grouped(node_count, rises, budget)?;
+    let mut heights = budget.filled(None, node_count)?;
+    for root in 0..node_count {
+        let mut stack = vec![(root as Node, heights[root].unwrap_or(0))];
+        while let Some((node, height)) = stack.pop() {
+            match heights[node as usize].replace(height) {
+                None => stack.extend(rises[node].iter().map(|&(next, rise)| (next, height + rise))),
+                Some(known) if known != height => return Ok(None),
+                Some(_) => {}
+            }
+        }
+    }
+
+    // Every weight is doubled, and each end of a route gains `lift`, so that none is negative.
+    let lift = heights.iter().flatten().map(|height| height.abs()).max().unwrap_or(0);
+    let height = |node: Node| heights[node as usize].unwrap_or(0);
+    let outer = outer.into_iter().map(|link| {
+        let terminals = link.ends.iter().filter(|&&end| end <= SINK).count() as i128;
+        let climb = height(link.ends[0]) - height(link.ends[1]);
+        (link, 2 * i128::from(link.weight) + climb + terminals * lift)
+    });
+    let inner = pairs
+        .iter()
+        .map(|&[there, back]| (there, i128::from(there.weight) + i128::from(back.weight)));
+    let weighed = |(link, weight): (Link, i128)| Link {
+        weight: weight.try_into().unwrap_or(Cost::MAX),
+        ..link
+    };
+    Ok(Some(outer.chain(inner).map(weighed).collect()))
 }
 
 /// The route that some links make up, in a network of `node_count` nodes.

@@ -19,31 +19,36 @@ use self::state::{Classes, Decision, Transition};
 use self::tally::{Batch, Tallies};
 use super::Objective;
 use super::network::Network;
-use crate::space::Path;
+use crate::search::priced;
+use crate::space::{Halt, Path};
 use crate::{Budget, Limit};
 
-pub(super) struct Frontier {
+pub(super) struct Frontier<'a> {
+    network: &'a Network,
+    objective: Objective,
     decisions: Vec<Decision>,
     directed: bool,
     visit_all: bool,
-    node_count: usize,
     /// How many states a group should hold, to stay in the cache.
     pub(super) group_size: usize,
     /// A guess at how many states will be made in all.
     pub(super) work: f64,
 }
 
-impl Frontier {
+impl<'a> Frontier<'a> {
     /// `None` if the network is too wide.
     pub(super) fn plan(
-        network: &Network,
+        network: &'a Network,
+        objective: Objective,
         visit_all: bool,
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
         if network.steps.items().len() > state::SLOTS * network.len() {
             return Ok(None);
         }
-        let Some(links) = Links::new(network, visit_all, budget)? else { return Ok(None) };
+        let Some(links) = Links::new(network, objective, visit_all, budget)? else {
+            return Ok(None);
+        };
         let Some(order) = order::narrowest(&links, &network.places, budget)? else {
             return Ok(None);
         };
@@ -52,35 +57,33 @@ impl Frontier {
             decisions: Decision::in_order(&links, &order.nodes),
             directed: links.directed,
             visit_all,
-            node_count: network.len(),
+            network,
+            objective,
             group_size: 1024,
             work: order.work,
         }))
     }
 
     pub(super) fn count(&self, budget: &Budget) -> Result<BigUint, Limit> {
-        let total = self.sweep(Objective::Count, budget)?;
+        let total = self.sweep(budget)?;
         let bytes: Vec<_> = total.of(0).iter().flat_map(|word| word.to_le_bytes()).collect();
         Ok(BigUint::from_bytes_le(&bytes))
     }
 
-    pub(super) fn best(
-        &self,
-        objective: Objective,
-        budget: &Budget,
-    ) -> Result<Option<Path>, Limit> {
-        let total = self.sweep(objective, budget)?;
-        let &[score @ 1..=u64::MAX, ref bits @ ..] = total.of(0) else { return Ok(None) };
+    pub(super) fn best(&self, budget: &Budget) -> Result<Option<Path>, Halt> {
+        let total = self.sweep(budget)?;
+        let &[1..=u64::MAX, ref bits @ ..] = total.of(0) else { return Ok(None) };
         let took =
             |link: usize| bits.get(link / 64).is_some_and(|word| word >> (link % 64) & 1 != 0);
         let taken = (0..self.decisions.len()).filter(|&link| took(link));
         let nodes =
-            links::route_along(taken.map(|link| &self.decisions[link].link), self.node_count);
-        Ok(Some(Path { nodes, cost: Tallies::cost(score, objective) }))
+            links::route_along(taken.map(|link| &self.decisions[link].link), self.network.len());
+        priced(&mut &*self.network, nodes, budget).map(Some)
     }
 
     /// The tally of all complete routes.
-    fn sweep(&self, objective: Objective, budget: &Budget) -> Result<Tallies, Limit> {
+    fn sweep(&self, budget: &Budget) -> Result<Tallies, Limit> {
+        let objective = self.objective;
         let states = vec![state::initial(self.directed)];
         let mut groups = vec![Group { states, tallies: Tallies::empty_way(objective) }];
         let mut total = Tallies::nothing();

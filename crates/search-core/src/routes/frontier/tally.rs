@@ -38,11 +38,6 @@ impl Tallies {
         Self { words: vec![word], stride: 1 }
     }
 
-    /// The cost that a score stands for.
-    pub(super) fn cost(score: u64, objective: Objective) -> Cost {
-        if objective == Objective::Shortest { !score } else { score - 1 }
-    }
-
     pub(super) fn stride(&self) -> usize {
         self.stride
     }
@@ -157,7 +152,7 @@ impl Tallies {
         for (item, &target) in items.iter().zip(targets) {
             let way = sources.of(item.source as usize);
             let taken = (0..batch.decisions.len()).filter(|link| item.taken >> link & 1 != 0);
-            let cost: Cost = taken.clone().map(|link| batch.decisions[link].link.cost).sum();
+            let cost: Cost = taken.clone().map(|link| batch.decisions[link].link.weight).sum();
             let score =
                 if objective == Objective::Shortest { way[0] - cost } else { way[0] + cost };
             let best = &mut self.words[target as usize * self.stride..][..self.stride];

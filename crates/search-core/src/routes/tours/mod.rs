@@ -68,7 +68,7 @@ impl Tours {
         let mut listed = 0u64;
         let mut found = None;
         if let Some(shape) = self.shape(budget)? {
-            let tables = self.tables(&shape, budget)?;
+            let tables = self.tables(&shape, Objective::Count, budget)?;
             let finished =
                 each_tour(&shape, Tables::allowance(tables.as_ref()), budget, &mut |_, _| {
                     listed += 1;
@@ -89,7 +89,7 @@ impl Tours {
             if all_cost_the_same(shape.network) {
                 return self.any_route(shape, budget);
             }
-            let tables = self.tables(shape, budget)?;
+            let tables = self.tables(shape, Objective::Shortest, budget)?;
             if !self.only_backtracking {
                 let allowance = Tables::allowance(tables.as_ref());
                 if let Some(answer) = salesman::shortest_tour(shape.network, allowance, budget)? {
@@ -97,7 +97,7 @@ impl Tours {
                 }
             }
             if let Some(tables) = tables {
-                return Ok(tables.best(Objective::Shortest, budget)?);
+                return tables.best(budget);
             }
             let mut answer = None;
             each_tour(shape, u64::MAX, budget, &mut |nodes, cost| {
@@ -137,8 +137,17 @@ impl Tours {
         Ok(shape.may_have_tour(budget)?.then_some(shape))
     }
 
-    fn tables(&self, shape: &Shape, budget: &Budget) -> Result<Option<Tables>, Halt> {
-        Ok(if self.only_backtracking { None } else { Tables::plan(shape.network, true, budget)? })
+    fn tables<'a>(
+        &self,
+        shape: &Shape<'a>,
+        objective: Objective,
+        budget: &Budget,
+    ) -> Result<Option<Tables<'a>>, Halt> {
+        Ok(if self.only_backtracking {
+            None
+        } else {
+            Tables::plan(shape.network, objective, true, budget)?
+        })
     }
 
     /// Runs a search for one route, and gives that as states.
@@ -175,9 +184,9 @@ impl Tours {
                 return Ok(Found { answer, method: "rotations" });
             }
         }
-        let tables = self.tables(shape, budget)?;
+        let tables = self.tables(shape, Objective::Shortest, budget)?;
         match (backtrack(Tables::allowance(tables.as_ref()))?, tables) {
-            (None, Some(tables)) => Ok(tables.best(Objective::Shortest, budget)?),
+            (None, Some(tables)) => tables.best(budget),
             (found, _) => Ok(found.unwrap_or(Found { answer: None, method: BACKTRACKING })),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::lists::Lists;
 use crate::routes::network::{Network, SINK, SOURCE};
-use crate::routes::reduce::useful_nodes;
+use crate::routes::passable::Passable;
 use crate::space::Node;
 use crate::{Budget, Cost, Limit};
 
@@ -38,6 +38,20 @@ impl<'a> Shape<'a> {
         self.inner().all(|node| onward(node) == self.around[node].len())
     }
 
+    /// Two colours for the inner nodes that alternate at every step, if there are such.
+    pub(in crate::routes) fn colours(&self, budget: &Budget) -> Result<Option<Vec<bool>>, Limit> {
+        let by_distance = |distances: &[u32]| {
+            let colours: Vec<_> = distances.iter().map(|distance| distance % 2 == 0).collect();
+            let differ =
+                |node: Node, other: Node| colours[node as usize] != colours[other as usize];
+            let alternates = |node| self.around[node].iter().all(|&other| differ(node, other));
+            self.inner().all(alternates).then_some(colours)
+        };
+        // The source may have steps to both colours, or may be all that joins two parts.
+        let from_first = self.around.distances(self.inner().take(1), budget)?;
+        Ok(by_distance(&from_first).or_else(|| by_distance(&self.remoteness)))
+    }
+
     /// False only if there is no tour.
     pub(in crate::routes) fn may_have_tour(&self, budget: &Budget) -> Result<bool, Limit> {
         let Some(first) = self.inner().next() else { return Ok(true) };
@@ -46,18 +60,14 @@ impl<'a> Shape<'a> {
         if self.inner().any(|node| distances[node as usize] == u32::MAX)
             || dead_ends.clone().count() > 2
             || dead_ends.filter(|node| !self.around[SOURCE].contains(node)).count() > 1
-            || useful_nodes(self.network, budget)?.contains(&false)
+            || Passable::new(self.network, budget)?.on_any_route(budget)?.contains(&false)
         {
             return Ok(false);
         }
 
         // Where two colours alternate, their numbers fix the colours of a tour's ends.
-        let colour = |node: Node| if distances[node as usize] % 2 == 0 { 1i64 } else { -1 };
-        let alternates =
-            |node| self.around[node].iter().all(|&other| colour(other) != colour(node));
-        if !self.inner().all(alternates) {
-            return Ok(true);
-        }
+        let Some(colours) = self.colours(budget)? else { return Ok(true) };
+        let colour = |node: Node| if colours[node as usize] { 1i64 } else { -1 };
         let surplus: i64 = self.inner().map(colour).sum();
         let exits = self.inner().filter(|&node| self.exits[node as usize].is_some());
         Ok([1, -1].into_iter().any(|first| {
