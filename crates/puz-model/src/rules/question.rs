@@ -117,6 +117,17 @@ impl Ask {
         )
     }
 
+    /// Whether it is a `find all`.
+    pub fn lists(&self) -> bool {
+        matches!(
+            self,
+            Self::Paths { tally: Tally::List, .. }
+                | Self::Tours { tally: Tally::List, .. }
+                | Self::Orders(Tally::List)
+                | Self::Solutions(Tally::List)
+        )
+    }
+
     /// The algorithms that can answer it.
     pub fn algorithms(&self) -> &'static [Algorithm] {
         use Algorithm::*;

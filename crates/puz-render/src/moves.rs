@@ -1,0 +1,125 @@
+//! Moves in words: `push right x3`, `shift (2, 3) up`, `pour 1 2`.
+
+use puz_model::{
+    Clause, Distance, Instance, Matcher, Model, Moves, Operator, Pair, Path, Selector, State, Step,
+};
+
+use crate::Replay;
+
+/// A direction's name, or else its pair.
+pub fn direction(pair: Pair) -> String {
+    let name = match (pair.row, pair.col) {
+        (-1, 0) => "up",
+        (1, 0) => "down",
+        (0, -1) => "left",
+        (0, 1) => "right",
+        (-1, -1) => "up-left",
+        (-1, 1) => "up-right",
+        (1, -1) => "down-left",
+        (1, 1) => "down-right",
+        (row, col) => return format!("({row}, {col})"),
+    };
+    name.into()
+}
+
+/// The words that tell a step from the others that `state` allows. The place is left out where
+/// only one piece could be meant.
+pub fn words(model: &Model, state: &State, step: &Step) -> Vec<String> {
+    spell(model, step, !has_one_mover(model, state, step))
+}
+
+/// The step's name and arguments; then its place if wanted, and where and how far it goes.
+pub fn spell(model: &Model, step: &Step, with_place: bool) -> Vec<String> {
+    let rules = &model.rules;
+    let operator = &rules.moves().moves[step.operator];
+    let mut words = vec![operator.name.clone()];
+    words.extend(step.arguments.iter().map(|argument| match argument.as_pair() {
+        // A pair with a part below 1 is no cell.
+        Ok(pair) if pair.row.min(pair.col) < 1 => direction(pair),
+        _ => rules.show(argument),
+    }));
+    let Some(site) = &step.site else { return words };
+    words.extend(with_place.then(|| rules.show(&site.from)));
+    match site.direction {
+        Some(pair) => words.push(direction(pair)),
+        None if model.board.graph().is_some() => words.push(rules.show(&site.to)),
+        None => {}
+    }
+    let length_is_chosen = match &operator.matcher {
+        Some(Matcher::Slide(slide)) => slide.distance == Distance::Any,
+        Some(Matcher::Pattern(pattern)) => pattern.run.is_some(),
+        None => false,
+    };
+    words.extend((length_is_chosen && site.length > 1).then(|| site.length.to_string()));
+    words
+}
+
+/// Whether the move is tied to a piece of which there is only one.
+fn has_one_mover(model: &Model, state: &State, step: &Step) -> bool {
+    let is_lone = |what: &Selector| {
+        let pieces = state.pieces.iter().map(|(_, piece)| piece.kind);
+        let kinds = pieces.chain(state.blocks.iter().map(|block| block.kind));
+        what.needs_piece() && kinds.filter(|&kind| what.kinds.contains(kind)).take(2).count() == 1
+    };
+    match &model.rules.moves().moves[step.operator].matcher {
+        Some(Matcher::Slide(slide)) => is_lone(&slide.what),
+        Some(Matcher::Pattern(pattern)) => {
+            pattern.left.iter().filter_map(|test| test.what.as_ref()).any(is_lone)
+        }
+        None => true,
+    }
+}
+
+/// Each move in words, with a run of equal ones as one: `push right x3`.
+fn runs(moves: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut counted: Vec<(String, usize)> = vec![];
+    for words in moves {
+        match counted.last_mut() {
+            Some((last, times)) if *last == words => *times += 1,
+            _ => counted.push((words, 1)),
+        }
+    }
+    let run = |(words, times)| if times == 1 { words } else { format!("{words} x{times}") };
+    counted.into_iter().map(run).collect()
+}
+
+/// The nodes that the one piece on a graph passes, if that is all that the path does.
+pub fn route(model: &Model, path: &Path) -> Option<Vec<String>> {
+    model.board.graph()?;
+    let has_one_move = matches!(&model.rules.moves().moves[..], [only] if only.binders.is_empty());
+    (has_one_move && is_lone_slider(model, path)).then(|| {
+        let start = model.board.name(path.start.pieces[0].0);
+        let later = path.steps.iter().filter_map(|step| Some(&step.site.as_ref()?.to));
+        [&start].into_iter().chain(later).map(|node| model.rules.show(node)).collect()
+    })
+}
+
+/// The first `count` steps of a path in short form, for reading and for `puzc verify`.
+pub fn of_path(instance: &Instance, path: &Path, count: usize) -> Vec<String> {
+    let model = &*instance.model;
+    let mut replay = (!is_lone_slider(model, path)).then(|| Replay::new(instance, path));
+    runs(path.steps.iter().take(count).enumerate().map(|(at, step)| {
+        let state = replay.as_ref().map_or(&path.start, |replay| &replay.scene().state);
+        let first_of_several = at == 0 && instance.several.is_some();
+        let words = spell(model, step, first_of_several || !has_one_mover(model, state, step));
+        replay.as_mut().map(Replay::advance);
+        words.join(" ")
+    }))
+}
+
+/// Whether a path has one piece, which is always where the last step's slide left it.
+pub fn is_lone_slider(model: &Model, path: &Path) -> bool {
+    let Moves { moves, autos, .. } = model.rules.moves();
+    let only_slides = |operator: &Operator| {
+        let leaves_the_board = |clause: &Clause| {
+            matches!(
+                clause,
+                Clause::When(_) | Clause::Let(..) | Clause::Set { .. } | Clause::Cost(_)
+            )
+        };
+        matches!(operator.matcher, Some(Matcher::Slide(_)))
+            && operator.clauses.iter().chain(&operator.then).all(leaves_the_board)
+    };
+    let is_alone = path.start.pieces.len() == 1 && path.start.blocks.is_empty();
+    is_alone && autos.is_empty() && moves.iter().all(only_slides)
+}

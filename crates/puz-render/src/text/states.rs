@@ -1,0 +1,196 @@
+//! Solutions and paths in full.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use puz_model::{Instance, Path, State};
+use unicode_width::UnicodeWidthStr;
+
+use super::canvas::{Canvas, Panel, Shelf};
+use super::look::{BAD, FAINT, FOUND, Look, STRONG, clip, counted, grouped, pad};
+use super::overlay::sketch;
+use crate::{Replay, Scene, Trail, moves};
+
+/// Longer lists are cut short.
+pub const MOST_LISTED: usize = 100;
+
+/// A scene's board, if it can be drawn, above the rest of its state.
+pub fn panel(scene: &Scene, heading: &str, look: Look) -> Panel {
+    panel_of(Canvas::new(scene, look).as_ref(), scene, heading, look)
+}
+
+fn panel_of(canvas: Option<&Canvas>, scene: &Scene, heading: &str, look: Look) -> Panel {
+    let board = canvas.and_then(|canvas| canvas.panel(look));
+    let mut below = if board.is_none() { places(scene) } else { vec![] };
+    below.extend(variables(scene));
+    board.unwrap_or_default().captioned(heading, &below, look)
+}
+
+/// Where the pieces are, for a board that is not drawn.
+fn places(scene: &Scene) -> Vec<String> {
+    const MOST: usize = 20;
+    let rules = &scene.model.rules;
+    let mut places = Vec::from_iter(scene.pieces().take(MOST + 1).map(|(piece, cells)| {
+        let label = piece.label.map_or_else(String::new, |label| format!("({label})"));
+        let place = rules.show(&scene.model.board.name(cells[0]));
+        format!("{}{label} at {place}", rules.kinds[piece.kind].name)
+    }));
+    places.get_mut(MOST).map(|more| *more = "…".into());
+    places
+}
+
+/// `fuel = 20`, `jug = [8, 0, 0]`, `across = [wolf: true, goat: false]`
+fn variables(scene: &Scene) -> Vec<String> {
+    let model = scene.model;
+    let described = model.rules.vars.iter().zip(&model.variables).map(|(declared, variable)| {
+        let value = |slot| match variable.indices_of(slot).as_slice() {
+            [] | [puz_model::Value::Int(_)] | [_, _, ..] => scene.value(slot),
+            [index] => format!("{}: {}", model.rules.show(index), scene.value(slot)),
+        };
+        let values = variable.slots().take(MOST_LISTED).map(value).collect::<Vec<_>>().join(", ");
+        match variable.indices.len() {
+            0 => format!("{} = {values}", declared.name),
+            _ if variable.slots().len() > MOST_LISTED => {
+                format!("{} = [{values}, …]", declared.name)
+            }
+            _ => format!("{} = [{values}]", declared.name),
+        }
+    });
+    described.collect()
+}
+
+/// One solution with what was filled in marked, or two with their differences marked.
+pub fn solutions(
+    out: &mut dyn Write,
+    instance: &Instance,
+    states: &[State],
+    look: Look,
+) -> fmt::Result {
+    let model = &*instance.model;
+    let givens = instance.setting();
+    let mut shelf = Shelf::new(out, look);
+    for (at, state) in states.iter().enumerate() {
+        let scene = Scene::new(instance, Cow::Borrowed(state));
+        let mut canvas = Canvas::new(&scene, look);
+        for (cell, tile) in (0..).zip(canvas.iter_mut().flat_map(|canvas| &mut canvas.tiles)) {
+            let content = scene.content(cell);
+            if states.iter().any(|other| other.content(model, cell) != content) {
+                tile.style = BAD.underline();
+            } else if givens.content(model, cell) != content {
+                tile.style = FOUND;
+            } else if content.piece.is_some() {
+                tile.style = STRONG;
+            }
+        }
+        let heading = if states.len() == 1 { "" } else { ["One solution", "Another"][at.min(1)] };
+        shelf.add(panel_of(canvas.as_ref(), &scene, heading, look))?;
+    }
+    shelf.finish()
+}
+
+/// The path on its board, and its moves. With `steps`, every state.
+pub fn path(
+    out: &mut dyn Write,
+    instance: &Instance,
+    path: &Path,
+    steps: bool,
+    look: Look,
+) -> fmt::Result {
+    const SHORT_ENOUGH_TO_TABULATE: usize = 40;
+    let grid = instance.model.board.grid().ok();
+    let is_drawable = grid.is_some_and(|grid| Canvas::fits(grid, look));
+    let has_no_board = instance.model.board.cell_count() == 0;
+    if steps && is_drawable {
+        return filmstrip(out, instance, path, look);
+    } else if steps || (has_no_board && path.steps.len() <= SHORT_ENOUGH_TO_TABULATE) {
+        return tabulate(out, instance, path, look);
+    }
+
+    let start = Scene::new(instance, Cow::Borrowed(&path.start));
+    let mut shelf = Shelf::new(out, look);
+    if let Some(trail) = Trail::of(instance, path) {
+        let drawn = Canvas::new(&start, look).and_then(|mut canvas| {
+            canvas.draw_trail(&trail);
+            canvas.panel(look)
+        });
+        shelf.add(drawn.unwrap_or_else(|| {
+            let note =
+                format!("The path across {} by {} cells", trail.grid.height, trail.grid.width);
+            sketch(&trail, look).captioned("", &[note], look)
+        }))?;
+    } else if path.steps.is_empty() {
+        shelf.add(panel(&start, "", look))?;
+    } else if is_drawable || has_no_board {
+        let mut replay = Replay::new(instance, path);
+        while replay.advance().is_some() {}
+        shelf.add(panel(&start, "Start", look))?;
+        shelf.add(panel(replay.scene(), "End", look))?;
+    }
+    shelf.finish()?;
+    list_moves(out, instance, path, look)?;
+    out.write_char('\n')
+}
+
+fn list_moves(out: &mut dyn Write, instance: &Instance, path: &Path, look: Look) -> fmt::Result {
+    const MOST_MOVES: usize = 200;
+    let count = path.steps.len();
+    if count == 0 {
+        return writeln!(out, "No move is needed.");
+    }
+    let shown = if count > MOST_MOVES { MOST_MOVES / 5 } else { count };
+    let label = format!("{}:", counted(count as u64, "move"));
+    match moves::route(&instance.model, path) {
+        Some(nodes) => look.flow(out, &label, &nodes[..=shown], " →")?,
+        None => look.flow(out, &label, &moves::of_path(instance, path, shown), ",")?,
+    }
+    if shown == count {
+        return Ok(());
+    }
+    let rest = format!("… and {} more, which --format json lists", grouped((count - shown) as u64));
+    writeln!(out, "  {}", look.paint(FAINT, rest))
+}
+
+/// Visits each scene of a path with its heading: `Start`, `1. push right` and so on.
+fn for_each_headed(
+    instance: &Instance,
+    path: &Path,
+    mut visit: impl FnMut(&str, &Scene) -> fmt::Result,
+) -> fmt::Result {
+    let mut replay = Replay::new(instance, path);
+    visit("Start", replay.scene())?;
+    for (number, step) in (1..).zip(&path.steps) {
+        let words = moves::words(&instance.model, &replay.scene().state, step).join(" ");
+        replay.advance();
+        visit(&format!("{number}. {words}"), replay.scene())?;
+    }
+    Ok(())
+}
+
+/// The headings' greatest width, so that what follows them lines up.
+fn widest_heading(instance: &Instance, path: &Path) -> Result<usize, fmt::Error> {
+    let mut widest = 0;
+    for_each_headed(instance, path, |heading, _| {
+        widest = heading.width().max(widest);
+        Ok(())
+    })?;
+    Ok(widest)
+}
+
+fn filmstrip(out: &mut dyn Write, instance: &Instance, path: &Path, look: Look) -> fmt::Result {
+    let width = widest_heading(instance, path)?;
+    let mut shelf = Shelf::new(out, look);
+    for_each_headed(instance, path, |heading, scene| {
+        shelf.add(panel(scene, &pad(heading, width), look))
+    })?;
+    shelf.finish()
+}
+
+fn tabulate(out: &mut dyn Write, instance: &Instance, path: &Path, look: Look) -> fmt::Result {
+    let width = widest_heading(instance, path)?.min(look.width / 2);
+    for_each_headed(instance, path, |heading, scene| {
+        let state = [places(scene), variables(scene)].concat().join(", ");
+        let heading = look.paint(STRONG, pad(&clip(heading, width), width));
+        writeln!(out, "  {heading}  {}", crate::printable(&state))
+    })?;
+    out.write_char('\n')
+}

@@ -1,0 +1,162 @@
+//! A row for each case, question and algorithm. Rows are written as they come, so the columns'
+//! widths are fixed, and free text goes last.
+
+use std::fmt::{self, Write};
+use std::time::Duration;
+
+use puz_model::{Ask, Rules};
+use unicode_width::UnicodeWidthStr;
+
+use super::look::{FAINT, Look, STRONG, bytes, clip, counted, duration, grouped, pad};
+use super::{style_of, verdict};
+use crate::{Report, Status};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Column {
+    Case,
+    Question {
+        width: usize,
+    },
+    Algorithm,
+    Answer,
+    Expanded,
+    Memory,
+    Time,
+    /// An answer that is a list.
+    Solution,
+    Name,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    columns: Vec<Column>,
+    title: String,
+    look: Look,
+}
+
+impl Table {
+    /// `compares` says whether several algorithms answer each question.
+    pub fn new(rules: &Rules, many_cases: bool, compares: bool, look: Look) -> Self {
+        let questions = &rules.questions;
+        let width = questions.iter().map(|question| question.text.width()).max().unwrap_or(0);
+        let is_wide = questions.iter().any(|question| {
+            matches!(question.ask, Ask::AnySolution | Ask::UniqueSolution | Ask::FirstOrder)
+        });
+        let names_algorithms =
+            questions.len() > 1 && questions.iter().any(|each| each.using.is_some());
+        let columns = [
+            (many_cases, Column::Case),
+            (questions.len() > 1, Column::Question { width: width.clamp(8, 30) }),
+            (compares || names_algorithms, Column::Algorithm),
+            (!is_wide, Column::Answer),
+            (true, Column::Expanded),
+            (compares, Column::Memory),
+            (true, Column::Time),
+            (is_wide, Column::Solution),
+            (many_cases, Column::Name),
+        ];
+        let only_question = questions.first().filter(|_| questions.len() == 1);
+        let title = [rules.title.as_deref(), only_question.map(|question| question.text.as_str())];
+        Self {
+            columns: columns
+                .into_iter()
+                .filter_map(|(shown, column)| shown.then_some(column))
+                .collect(),
+            title: clip(&title.into_iter().flatten().collect::<Vec<_>>().join(": "), look.width),
+            look,
+        }
+    }
+
+    pub fn head(&self, out: &mut dyn Write) -> fmt::Result {
+        if !self.title.is_empty() {
+            writeln!(out, "{}\n", self.look.paint(STRONG, &self.title))?;
+        }
+        let names = self.columns.iter().map(|column| column.fit(column.name()));
+        writeln!(out, "{}", self.look.paint(FAINT, names.collect::<Vec<_>>().join("  ").trim_end()))
+    }
+
+    pub fn row(&self, out: &mut dyn Write, report: &Report) -> fmt::Result {
+        const LEAST_FOR_FREE_TEXT: usize = 16;
+        let stats = report.outcome().map(|outcome| &outcome.stats);
+        let heading = &report.heading;
+        let mut used = 0;
+        for &column in &self.columns {
+            let room = self.look.width.saturating_sub(used + 2).max(LEAST_FOR_FREE_TEXT);
+            let text = column.fit(&match column {
+                Column::Case => heading.case.to_string(),
+                Column::Question { .. } => heading.question.text.clone(),
+                Column::Algorithm => heading
+                    .using
+                    .map(|named| named.name())
+                    .or(stats.map(|stats| stats.algorithm))
+                    .unwrap_or("")
+                    .into(),
+                Column::Answer | Column::Solution => verdict(report, room.max(81)),
+                Column::Expanded => stats.map_or_else(String::new, |stats| grouped(stats.expanded)),
+                Column::Memory if report.memory < 1 << 20 => "< 1 MiB".into(),
+                Column::Memory => bytes(report.memory),
+                Column::Time => stats.map_or_else(String::new, |_| duration(report.time)),
+                Column::Name => match heading.name {
+                    Some(name) => clip(name, room),
+                    None => break,
+                },
+            });
+            let gap = if used > 0 { "  " } else { "" };
+            used += gap.len() + text.width();
+            let is_answer = matches!(column, Column::Answer | Column::Solution);
+            let style = if is_answer { style_of(report.status()) } else { anstyle::Style::new() };
+            write!(out, "{gap}{}", self.look.paint(style, text))?;
+        }
+        out.write_char('\n')
+    }
+}
+
+impl Column {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Case => "case",
+            Self::Question { .. } => "question",
+            Self::Algorithm => "algorithm",
+            Self::Answer | Self::Solution => "answer",
+            Self::Expanded => "expanded",
+            Self::Memory => "memory",
+            Self::Time => "time",
+            Self::Name => "",
+        }
+    }
+
+    fn fit(self, text: &str) -> String {
+        match self {
+            Self::Case => format!("{text:>6}"),
+            Self::Question { width } => pad(&clip(text, width), width),
+            Self::Algorithm => format!("{text:12}"),
+            Self::Answer | Self::Expanded => format!("{text:>13}"),
+            Self::Memory | Self::Time => format!("{text:>9}"),
+            Self::Solution | Self::Name => text.into(),
+        }
+    }
+}
+
+/// The line under a table of cases. `by_status` counts the rows, in the order of [`Status::ALL`].
+pub fn summary(
+    out: &mut dyn Write,
+    cases: u64,
+    by_status: &[u64],
+    time: Duration,
+    look: Look,
+) -> fmt::Result {
+    write!(out, "\n{} in {}:", counted(cases, "case"), duration(time))?;
+    let found = Status::ALL.into_iter().zip(by_status).filter(|(_, count)| **count > 0);
+    for (at, (status, &count)) in found.enumerate() {
+        let words = match status {
+            Status::Solved => "solved",
+            Status::None => "with no solution",
+            Status::Ambiguous => "ambiguous",
+            Status::Limit => "stopped by a limit",
+            Status::Error => "with an error",
+        };
+        let part = look.paint(style_of(status), format!("{} {words}", grouped(count)));
+        write!(out, "{} {part}", if at > 0 { "," } else { "" })?;
+    }
+    writeln!(out, "\n{}", look.paint(FAINT, "Add --case N to see one of them in full."))
+}

@@ -1,0 +1,74 @@
+//! The way that a lone piece takes across a grid.
+
+use puz_model::{Cell, Grid, Instance, Pair, Path, Step};
+
+use crate::{Replay, moves};
+
+/// Each cell that the piece stands on or passes, in order.
+#[derive(Clone, Debug)]
+pub struct Trail {
+    pub grid: Grid,
+    pub start: Cell,
+    /// Each later cell, with the step that enters it; `None` where the piece was put there.
+    pub hops: Vec<(Cell, Option<Pair>)>,
+}
+
+impl Trail {
+    /// `None` unless the board is a grid with exactly one piece all along the path, and it moves.
+    pub fn of(instance: &Instance, path: &Path) -> Option<Self> {
+        let model = &*instance.model;
+        let grid = model.board.grid().ok().filter(|_| path.start.blocks.is_empty())?;
+        let [(start, _)] = path.start.pieces[..] else { return None };
+        let mut trail = Self { grid, start, hops: vec![] };
+        if moves::is_lone_slider(model, path) {
+            for step in &path.steps {
+                trail.extend(model.board.cell(&step.site.as_ref()?.to)?, step);
+            }
+        } else {
+            let mut replay = Replay::new(instance, path);
+            while let Some(step) = replay.advance() {
+                let [(cell, _)] = replay.scene().state.pieces[..] else { return None };
+                trail.extend(cell, step);
+            }
+        }
+        (!trail.hops.is_empty()).then_some(trail)
+    }
+
+    pub fn end(&self) -> Cell {
+        self.hops.last().map_or(self.start, |&(cell, _)| cell)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        [self.start].into_iter().chain(self.hops.iter().map(|&(cell, _)| cell))
+    }
+
+    /// Goes on to `cell`: along the step's direction if that leads there, else by its own end.
+    fn extend(&mut self, cell: Cell, step: &Step) {
+        let site = step.site.as_ref();
+        let direction = site.and_then(|site| site.direction);
+        let halfway = site.and_then(|site| self.grid.cell(site.to.as_pair().ok()?));
+        if self.walk(cell, direction) {
+            return;
+        }
+        halfway.map(|halfway| self.walk(halfway, direction));
+        self.hops.push((cell, None));
+    }
+
+    fn walk(&mut self, target: Cell, direction: Option<Pair>) -> bool {
+        let (before, from) = (self.hops.len(), self.end());
+        if from == target {
+            return true;
+        }
+        let grid = self.grid;
+        for cell in
+            direction.into_iter().flat_map(|direction| grid.line(grid.pair(from), direction))
+        {
+            self.hops.push((cell, direction));
+            if cell == target {
+                return true;
+            }
+        }
+        self.hops.truncate(before);
+        false
+    }
+}

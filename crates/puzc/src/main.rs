@@ -1,0 +1,7 @@
+//! The `puzc` command.
+
+mod command;
+
+fn main() {
+    command::main()
+}
