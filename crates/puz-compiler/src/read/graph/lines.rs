@@ -5,7 +5,7 @@ use puz_model::{Cost, Symbol, Value};
 use super::edges::{Collector, Edges, NAMED};
 use super::{admit, name_of, plain};
 use crate::read::params::Constants;
-use crate::read::text::{BLANKS, Cursor, Fields, Separators, counted, quoted, unquoted};
+use crate::read::text::{BLANKS, Cursor, Separators, counted, quoted, unquoted};
 use crate::read::{Read, Sketch, Text};
 use crate::{Diagnostic, Label};
 
@@ -31,9 +31,9 @@ impl<'a> Line<'a> {
     fn split(line: &'a str) -> Self {
         let text = Separators::ALL.trim_end(line).trim_start_matches(BLANKS);
         Self::with_arrow(text).unwrap_or_else(|| {
-            let separator = Separators::ALL.first_in([text].into_iter()).unwrap_or(b' ');
+            let separator = Separators::ALL.of(text).unwrap_or(b' ');
             let mut line = Self { text, fields: [""; 3], count: 0, arrow: None, separator };
-            for field in Fields::new(text, separator, true) {
+            for field in Separators::ALL.split(text, separator) {
                 if let Some(place) = line.fields.get_mut(line.count) {
                     *place = bare(field);
                 }

@@ -6,7 +6,7 @@ use super::edges::Collector;
 use super::{admit, lines};
 use crate::Diagnostic;
 use crate::read::params::Constants;
-use crate::read::text::{Cursor, Fields, Separators, counted, unquoted};
+use crate::read::text::{Cursor, Separators, counted, unquoted};
 use crate::read::{Read, Sketch, Text};
 
 pub fn matrix_size(size: ExprId, item: Span, constants: &Constants) -> Read<u32> {
@@ -34,12 +34,14 @@ pub fn matrix<'a>(
             return Err(Diagnostic::error(message).at(file.end().saying("it ends here")).into());
         };
         let filled = Separators::ALL.trim_end(line);
-        let separator = Separators::ALL.first_in([filled.trim_start()].into_iter()).unwrap_or(b' ');
+        let separator =
+            Separators::ALL.of(filled.trim_start()).or_else(|| Separators::ALL.of(line));
+        let separator = separator.unwrap_or(b' ');
         // A spreadsheet may leave the diagonal empty, and so the first and last fields.
         let keeps_start = separator == b'\t' && is_whole_line && from == to;
         let fields = if keeps_start { filled } else { filled.trim_start() };
         let last_diagonal = Some(&line[line.len()..]).filter(|_| line.len() > filled.len());
-        let words = Fields::new(fields, separator, true).map(|field| (field, false));
+        let words = Separators::ALL.split(fields, separator).map(|field| (field, false));
         for (field, is_padding) in words.chain(last_diagonal.map(|field| (field, true))) {
             meter.work(1)?;
             if is_padding && (separator == b' ' || (from, to) != (size, size)) {

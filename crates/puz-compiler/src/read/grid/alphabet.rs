@@ -9,7 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Diagnostic;
 use crate::read::params::Constants;
-use crate::read::text::{Fields, Separators, quoted, unquoted};
+use crate::read::text::{Separators, quoted, unquoted};
 use crate::read::{Read, Text};
 
 /// The entry of a byte table for a character that needs a closer look.
@@ -131,15 +131,10 @@ impl Alphabet {
         self.trim_end(if self.has_empty { line } else { self.separators.trim_end(line) })
     }
 
-    pub fn separator_of(&self, line: &str) -> Option<u8> {
-        self.separators.first_in([line].into_iter())
-    }
-
     /// The cells of one row of a picture.
     pub fn cells<'t>(&self, row: &'t str, separator: Option<u8>) -> impl Iterator<Item = &'t str> {
-        let heeds_quotes = self.table(Role::Board)[usize::from(b'"')] == UNKNOWN;
-        let words = separator.map(|separator| Fields::new(row, separator, heeds_quotes));
-        let mut words = words.map(|words| words.map(unquoted));
+        let mut words =
+            separator.map(|separator| self.separators.split(row, separator).map(unquoted));
         let mut characters = characters(row);
         std::iter::from_fn(move || words.as_mut().map_or_else(|| characters.next(), Iterator::next))
     }
@@ -147,8 +142,8 @@ impl Alphabet {
     /// The cells of a line whose breaks do not matter: its words or its characters, as the legend
     /// decides, with separators skipped. An empty field is an empty cell.
     pub fn flowing_cells<'t>(&self, line: &'t str) -> impl Iterator<Item = &'t str> {
-        let skips_quotes = self.table(Role::Board)[usize::from(b'"')] == UNKNOWN;
-        let is_skipped = move |byte| self.separators.has(byte) || byte == b'"' && skips_quotes;
+        let is_skipped =
+            move |byte| self.separators.has(byte) || byte == b'"' && self.separators.heeds_quotes;
         let (mut rest, mut field_is_empty, mut has_fields) = (line, true, false);
         std::iter::from_fn(move || {
             while let Some(byte) = rest.bytes().next().filter(|&byte| is_skipped(byte)) {

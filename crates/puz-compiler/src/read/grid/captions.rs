@@ -93,7 +93,7 @@ pub fn is_row(line: &str, alphabet: &Alphabet) -> bool {
     let line = if alphabet.has_empty { line } else { line.trim_start_matches(BLANKS) };
     let reads_as_row = |separator| are_mostly_known(alphabet.cells(line, separator), alphabet);
     !is_comment(line, alphabet)
-        && match alphabet.separator_of(line.trim_start_matches(' ')) {
+        && match alphabet.separators.of(line.trim_start_matches(' ')) {
             Some(b' ') => reads_as_row(Some(b' ')),
             // A stray comma must not turn a row into a caption, and so cut its picture in two.
             separator @ Some(_) => reads_as_row(separator) || reads_as_row(None),
@@ -112,11 +112,11 @@ pub fn belongs_with(line: &str, row: &str, alphabet: &Alphabet) -> bool {
     {
         return false;
     }
-    let (own, rows) = (alphabet.separator_of(line), alphabet.separator_of(row));
-    let width = alphabet.cells(row, rows).count();
-    alphabet.cells(line, own).count() == width
-        || alphabet.cells(line, rows).count() == width
-            && are_mostly_known(alphabet.cells(line, rows), alphabet)
+    let separator = alphabet.separators.of(row);
+    let cells = |line| alphabet.cells(line, separator);
+    // `Level 1` is two words, not a row of seven characters.
+    cells(line).count() == cells(row).count()
+        && (alphabet.separators.of(line) == separator || are_mostly_known(cells(line), alphabet))
 }
 
 /// Lines with blank lines between are more likely whole cases, or the rows of one.

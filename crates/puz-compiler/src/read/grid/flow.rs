@@ -89,7 +89,7 @@ impl<'a> Flow<'a, '_> {
             let row = alphabet.unpadded(line);
             if keeps_empty || !row.is_empty() || line.len() >= width {
                 let separator =
-                    if alphabet.spells(row) { None } else { alphabet.separator_of(row) };
+                    if alphabet.spells(row) { None } else { alphabet.separators.of(row) };
                 if let Some(count) = canvas.take_row(self.file.with(row), separator)? {
                     let message = format!("this row has {count} cells, but the grid has {width}");
                     return Err(Diagnostic::error(message).at(self.file.label(row)).into());

@@ -13,7 +13,7 @@ pub fn from_file<'a>(
     alphabet: &Alphabet,
     constants: &Constants,
 ) -> Read<Drawing<'a>> {
-    draw(text, "", alphabet, Role::Board, constants)
+    draw(text, None, alphabet, Role::Board, constants)
 }
 
 /// A picture between triple quotes.
@@ -36,16 +36,16 @@ pub fn own_picture<'a>(
         return Err(error.help("draw its rows between the quotes").into());
     };
     let text = body.spanning(first, rows.last().unwrap_or(first));
-    let drawing = draw(text, margin, alphabet, role, constants)?;
+    let drawing = draw(text, Some(margin), alphabet, role, constants)?;
     // From the opening quotes, which then stand for the picture in messages.
     let opening = &source.text()[sources.locate(picture.span).1];
     Ok(Drawing { text: body.spanning(opening, &text), ..drawing })
 }
 
-/// `margin` is the indent of the closing quotes.
+/// `margin` is the indent of the closing quotes, if there are any.
 fn draw<'a>(
     text: Text<'a>,
-    margin: &str,
+    margin: Option<&str>,
     alphabet: &Alphabet,
     role: Role,
     constants: &Constants,
@@ -68,6 +68,9 @@ fn draw<'a>(
         Some(_) => rows.iter().map(length).max().unwrap_or(0),
         None => length(&rows[0]),
     };
+    if width == 0 {
+        return Err(Diagnostic::error("this row has no cells").at(text.label(rows[0])).into());
+    }
     let grid = grid_of(rows.len() as u64, width as u64, constants.program.setup.wrap)
         .map_err(|error| error.at(text.first_line()))?;
     let mut canvas = Canvas::new(grid, alphabet, role, constants.budget)?;
@@ -79,17 +82,17 @@ fn draw<'a>(
     Ok(canvas.finish(text))
 }
 
-fn common_indent(rows: &[&str], margin: &str, alphabet: &Alphabet) -> usize {
+fn common_indent(rows: &[&str], margin: Option<&str>, alphabet: &Alphabet) -> usize {
     let indent_of = |row: &str| row.len() - row.trim_start_matches(BLANKS).len();
     let filled = || rows.iter().filter(|row| !row.is_empty());
     let shared = |a: &str, b: &str| a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
     let first = &rows[0][..indent_of(rows[0])];
     let indent = filled().map(|row| shared(first, row)).min().unwrap_or(0);
     // In a row of tab-separated cells, a leading tab is an empty cell.
-    match first[..indent].find('\t') {
-        Some(tab) if alphabet.has_empty && filled().any(|row| row[indent..].contains('\t')) => {
-            tab.max(shared(&first[..indent], margin))
-        }
+    let has_fields = || filled().any(|row| row[indent..].contains('\t') || row.len() == indent);
+    match (first[..indent].find('\t').filter(|_| alphabet.has_empty), margin) {
+        (Some(tab), None) => tab,
+        (Some(tab), Some(margin)) if has_fields() => tab.max(shared(&first[..indent], margin)),
         _ => indent,
     }
 }

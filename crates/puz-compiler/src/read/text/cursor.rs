@@ -52,7 +52,8 @@ impl<'a> Cursor<'a> {
     pub fn take_word(&mut self, separators: Separators) -> Option<&'a str> {
         let ends_word = |byte: u8| byte == b'\n' || byte == b' ' || separators.has(byte);
         let rest = &self.rest()[self.rest().bytes().position(|byte| !ends_word(byte))?..];
-        let in_quotes = rest.strip_prefix('"').and_then(|rest| first_line(rest).split_once('"'));
+        let opened = rest.strip_prefix('"').filter(|_| separators.heeds_quotes);
+        let in_quotes = opened.and_then(|rest| first_line(rest).split_once('"'));
         let bare = || &rest[..rest.bytes().position(ends_word).unwrap_or(rest.len())];
         let word = in_quotes.map_or_else(bare, |(word, _)| word);
         self.pass(word);
@@ -62,7 +63,7 @@ impl<'a> Cursor<'a> {
 
     /// Moves past the closing quote and the one separator that may follow a word.
     pub fn end_field(&mut self, separators: Separators) {
-        self.at += usize::from(self.rest().starts_with('"'));
+        self.at += usize::from(separators.heeds_quotes && self.rest().starts_with('"'));
         let next = self.rest().bytes().next();
         self.at += usize::from(next.is_some_and(|byte| byte == b' ' || separators.has(byte)));
     }

@@ -4,33 +4,49 @@ use super::BLANKS;
 
 /// Which of tab, `;`, `,` and space may separate words.
 #[derive(Clone, Copy)]
-pub struct Separators(u64);
+pub struct Separators {
+    bytes: u64,
+    /// Whether double quotes enclose words.
+    pub heeds_quotes: bool,
+}
 
 impl Separators {
     const IN_ORDER: [u8; 4] = *b"\t;, ";
-    pub const ALL: Self = Self(1 << b'\t' | 1 << b';' | 1 << b',' | 1 << b' ');
+    pub const ALL: Self =
+        Self { bytes: 1 << b'\t' | 1 << b';' | 1 << b',' | 1 << b' ', heeds_quotes: true };
 
     pub fn without(is_symbol: impl Fn(u8) -> bool) -> Self {
         let free = Self::IN_ORDER.into_iter().filter(|&byte| !is_symbol(byte));
-        Self(free.fold(0, |set, byte| set | 1 << byte))
+        Self { bytes: free.fold(0, |set, byte| set | 1 << byte), heeds_quotes: !is_symbol(b'"') }
     }
 
     #[inline]
     pub fn has(self, byte: u8) -> bool {
-        byte < 64 && self.0 >> byte & 1 != 0
+        byte < 64 && self.bytes >> byte & 1 != 0
     }
 
     /// The first of them, by rank, that stands in some line outside double quotes.
     pub fn first_in<'a>(self, lines: impl Iterator<Item = &'a str> + Clone) -> Option<u8> {
         let stands = |separator: u8, line: &str| {
             memchr::memchr(separator, line.as_bytes()).is_some()
-                && (line.matches('"').count() % 2 == 1
+                && (!self.heeds_quotes
+                    || line.matches('"').count() % 2 == 1
                     || line.split('"').step_by(2).any(|bare| bare.as_bytes().contains(&separator)))
         };
         Self::IN_ORDER
             .into_iter()
             .filter(|&separator| self.has(separator))
             .find(|&separator| lines.clone().any(|line| stands(separator, line)))
+    }
+
+    pub fn of(self, line: &str) -> Option<u8> {
+        self.first_in([line].into_iter())
+    }
+
+    /// The words between separators, trimmed, with their quotes still on. Spaces may come in runs.
+    pub fn split(self, line: &str, separator: u8) -> Fields<'_> {
+        let rest = Some(line).filter(|line| !line.is_empty());
+        Fields { rest, separator, heeds_quotes: self.heeds_quotes }
     }
 
     /// Without the blanks and empty fields at its end.
@@ -40,18 +56,10 @@ impl Separators {
     }
 }
 
-/// The words between separators, trimmed, with their quotes still on. Spaces may come in runs.
-#[derive(Clone)]
 pub struct Fields<'a> {
     rest: Option<&'a str>,
     separator: u8,
     heeds_quotes: bool,
-}
-
-impl<'a> Fields<'a> {
-    pub fn new(line: &'a str, separator: u8, heeds_quotes: bool) -> Self {
-        Self { rest: Some(line).filter(|line| !line.is_empty()), separator, heeds_quotes }
-    }
 }
 
 impl<'a> Iterator for Fields<'a> {

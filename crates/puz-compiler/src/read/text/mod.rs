@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub use cursor::Cursor;
-pub use fields::{Fields, Separators, unquoted};
+pub use fields::{Separators, unquoted};
 
 use crate::{Diagnostic, Label, Source};
 
