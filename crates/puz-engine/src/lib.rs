@@ -5,6 +5,7 @@
 
 mod driver;
 mod graph_walk;
+pub mod ground;
 mod job;
 mod method;
 mod orders;

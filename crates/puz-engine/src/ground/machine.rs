@@ -1,0 +1,404 @@
+//! Runs a whole system as bytecode: moves, autos and `require`.
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+use puz_model::{Cost, ExprId, Halt, Instance, Interpreter, State};
+use search_core::Budget;
+
+use super::{Action, Bytecode, Condition, FieldId, Routine, System, Term, Terms, Terrain, View};
+use crate::method::Refusal;
+
+/// The rules failed in some state, or left what the fields can hold. See [`blame`].
+#[derive(Clone, Copy, Debug)]
+pub struct Failed;
+
+/// Asks the interpreter what goes wrong in a state: in its moves, or with `goal` in its goal and the filter.
+pub fn blame(
+    instance: &Instance,
+    state: &State,
+    goal: bool,
+    filter: Option<ExprId>,
+    budget: &Budget,
+) -> Refusal {
+    let mut interpreter = Interpreter::new(instance, budget);
+    let result: Result<_, Halt> = match (filter, goal) {
+        (Some(filter), _) => interpreter.evaluator.truth(filter, state).map(drop),
+        (None, true) => interpreter.is_goal(state).map(drop),
+        (None, false) => interpreter.successors(state).map(drop),
+    };
+    result.map_or_else(Refusal::Halt, |()| {
+        Refusal::unfit("a state was met that only the interpreter can follow")
+    })
+}
+
+#[derive(Debug)]
+struct ActionCode {
+    /// Passes if it fails.
+    fails: Option<Routine>,
+    apply: Routine,
+    effects: Vec<(FieldId, usize)>,
+    cost: usize,
+    from: [usize; 2],
+    binding: usize,
+    along_edges: Option<usize>,
+}
+
+/// Actions, filed under a value that some field must have for them to match.
+#[derive(Debug, Default)]
+struct Agenda {
+    prelude: Routine,
+    actions: Vec<ActionCode>,
+    unfiled: Vec<u32>,
+    /// Each field, and where the lists for its values begin in `filed`, less its lowest value.
+    keys: Vec<(FieldId, i64)>,
+    filed: Vec<Range<u32>>,
+    entries: Vec<u32>,
+}
+
+impl Agenda {
+    fn new(actions: &[Action], system: &System, code: &mut Bytecode) -> Self {
+        let (terms, view) = (&system.terms, &system.view);
+        let mut agenda = Self {
+            prelude: code.prelude(terms, &dear_and_common(actions, system)),
+            ..Self::default()
+        };
+        let mut lists: HashMap<FieldId, Vec<Vec<u32>>> = HashMap::new();
+        for (index, action) in (0..).zip(actions) {
+            let results: Vec<_> = action
+                .effects
+                .iter()
+                .map(|effect| effect.1)
+                .chain([action.cost])
+                .chain(action.from)
+                .collect();
+            agenda.actions.push(ActionCode {
+                fails: (action.fails != Term::FALSE)
+                    .then(|| code.routine(terms, action.fails, &[])),
+                apply: code.routine(terms, action.guard, &results),
+                effects: action
+                    .effects
+                    .iter()
+                    .map(|&(field, term)| (field, code.register(terms, term)))
+                    .collect(),
+                cost: code.register(terms, action.cost),
+                from: action.from.map(|term| code.register(terms, term)),
+                binding: action.binding,
+                along_edges: action.along_edges,
+            });
+            match key(action, system) {
+                Some((field, values)) => {
+                    let bounds = view.fields[field].1;
+                    let lists =
+                        lists.entry(field).or_insert_with(|| vec![vec![]; bounds.size() as usize]);
+                    values
+                        .into_iter()
+                        .for_each(|value| lists[(value - bounds.low) as usize].push(index));
+                }
+                None => agenda.unfiled.push(index),
+            }
+        }
+        for (field, lists) in lists.into_iter().collect::<std::collections::BTreeMap<_, _>>() {
+            agenda.keys.push((field, agenda.filed.len() as i64 - view.fields[field].1.low));
+            for list in lists {
+                agenda
+                    .filed
+                    .push(agenda.entries.len() as u32..(agenda.entries.len() + list.len()) as u32);
+                agenda.entries.extend(list);
+            }
+        }
+        agenda
+    }
+
+    /// The actions that may match, in order.
+    #[inline]
+    fn candidates(&self, registers: &[i64], candidates: &mut Vec<u32>) {
+        candidates.clone_from(&self.unfiled);
+        for &(field, shift) in &self.keys {
+            let list = &self.filed[(registers[field] + shift) as usize];
+            candidates.extend_from_slice(&self.entries[list.start as usize..list.end as usize]);
+        }
+        candidates.sort_unstable();
+    }
+}
+
+/// The field test of an action that is likely to pass least often, with the values that pass it.
+fn key(action: &Action, system: &System) -> Option<(FieldId, Vec<i64>)> {
+    let (terms, view) = (&system.terms, &system.view);
+    let tests =
+        terms.conjuncts(if action.fails == Term::FALSE { action.guard } else { action.matched });
+    let keys = tests.into_iter().filter_map(|test| {
+        let field = terms.only_field(test)?;
+        let bounds = view.fields.get(field).filter(|field| field.1.size() <= Terms::SMALL)?.1;
+        Some((
+            field,
+            bounds.values().filter(|&value| terms.value_at(test, value) == 1).collect::<Vec<_>>(),
+        ))
+    });
+    // Most cells are empty more often than not.
+    keys.min_by_key(|(_, values)| (values.contains(&0), values.len()))
+}
+
+/// The long terms that several actions use, and that are best computed once for a state.
+fn dear_and_common(actions: &[Action], system: &System) -> Vec<Term> {
+    const LONG: usize = 12;
+    let (terms, mut uses) = (&system.terms, HashMap::<Term, usize>::new());
+    for action in actions.iter().filter(|action| action.along_edges.is_none()) {
+        let tests =
+            [action.guard, action.fails].into_iter().flat_map(|truth| terms.conjuncts(truth));
+        let inner = terms.within_terms(tests.chain(action.effects.iter().map(|effect| effect.1)));
+        inner
+            .into_iter()
+            .filter(|&term| terms[term].operands().len() >= LONG)
+            .for_each(|term| *uses.entry(term).or_default() += 1);
+    }
+    let mut common: Vec<_> = uses
+        .into_iter()
+        .filter(|&(_, uses)| uses > 1 && 2 * uses > actions.len())
+        .map(|entry| entry.0)
+        .collect();
+    common.sort_unstable();
+    common
+}
+
+/// A system, compiled. Threads and cases may share it.
+#[derive(Debug)]
+pub struct MachineCode {
+    move_code: Bytecode,
+    moves: Agenda,
+    settle_code: Bytecode,
+    autos: Agenda,
+    require_fails: Routine,
+    require: Routine,
+    must_settle: bool,
+}
+
+impl MachineCode {
+    pub fn new(system: &System) -> Self {
+        let (mut move_code, mut settle_code) =
+            (Bytecode::new(&system.view), Bytecode::new(&system.view));
+        Self {
+            moves: Agenda::new(&system.moves, system, &mut move_code),
+            require_fails: settle_code.routine(&system.terms, system.require.fails, &[]),
+            require: settle_code.routine(&system.terms, system.require.value, &[]),
+            autos: Agenda::new(&system.autos, system, &mut settle_code),
+            must_settle: !system.autos.is_empty()
+                || system.require.value != Term::TRUE
+                || system.require.fails != Term::FALSE,
+            move_code,
+            settle_code,
+        }
+    }
+}
+
+/// One thread's means of finding successors.
+pub struct Machine<'a> {
+    code: &'a MachineCode,
+    instance: &'a Instance,
+    view: &'a View,
+    terrain: Terrain<'a>,
+    current: Vec<i64>,
+    next: Vec<i64>,
+    candidates: Vec<u32>,
+    auto_candidates: Vec<u32>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(code: &'a MachineCode, view: &'a View, instance: &'a Instance) -> Self {
+        let (current, next) = (code.move_code.registers(), code.settle_code.registers());
+        Self {
+            code,
+            instance,
+            view,
+            terrain: Terrain::new(instance, view),
+            current,
+            next,
+            candidates: vec![],
+            auto_candidates: vec![],
+        }
+    }
+
+    /// The fields of the state to be expanded, for the caller to set.
+    #[inline]
+    pub fn fields(&mut self) -> &mut [i64] {
+        &mut self.current[..self.view.fields.len()]
+    }
+
+    /// Visits each legal move's index in the system, the fields that it leads to, and its cost.
+    #[inline]
+    pub fn successors(&mut self, mut visit: impl FnMut(usize, &[i64], Cost)) -> Result<(), Failed> {
+        let (code, view, count) = (self.code, self.view, self.view.fields.len());
+        code.move_code.run(&code.moves.prelude, &mut self.current, &self.terrain);
+        code.moves.candidates(&self.current, &mut self.candidates);
+        for at in 0..self.candidates.len() {
+            let index = self.candidates[at] as usize;
+            let action = &code.moves.actions[index];
+            for edge in edges(self.instance, view, action, &self.current) {
+                if !attempt(
+                    &code.move_code,
+                    action,
+                    edge,
+                    self.instance,
+                    view,
+                    &mut self.current,
+                    &self.terrain,
+                )? {
+                    continue;
+                }
+                self.next[..count].copy_from_slice(&self.current[..count]);
+                action
+                    .effects
+                    .iter()
+                    .for_each(|&(field, register)| self.next[field] = self.current[register]);
+                view.sort_tokens(&mut self.next);
+                if !code.must_settle || self.settle()? {
+                    visit(index, &self.next[..count], self.current[action.cost] as Cost);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the autos, and says whether every `require` then holds.
+    fn settle(&mut self) -> Result<bool, Failed> {
+        // Past this it may be a loop, which the interpreter can name.
+        const MOST_AUTOS: usize = 1 << 20;
+        let code = self.code;
+        for _ in 0..MOST_AUTOS {
+            let Some(changes) = self.first_auto()? else {
+                let mut holds =
+                    |routine| code.settle_code.run(routine, &mut self.next, &self.terrain);
+                return if holds(&code.require_fails) {
+                    Err(Failed)
+                } else {
+                    Ok(holds(&code.require))
+                };
+            };
+            changes.into_iter().for_each(|(field, value)| self.next[field] = value);
+            self.view.sort_tokens(&mut self.next);
+        }
+        Err(Failed)
+    }
+
+    fn first_auto(&mut self) -> Result<Option<Vec<(FieldId, i64)>>, Failed> {
+        let (code, view) = (self.code, self.view);
+        code.settle_code.run(&code.autos.prelude, &mut self.next, &self.terrain);
+        code.autos.candidates(&self.next, &mut self.auto_candidates);
+        let mut first: Option<((usize, [i64; 2]), Vec<_>)> = None;
+        for action in self.auto_candidates.iter().map(|&index| &code.autos.actions[index as usize])
+        {
+            // Only tokens can put a later action of one binding first.
+            if first
+                .as_ref()
+                .is_some_and(|(place, _)| place.0 != action.binding || view.tokens.len() < 2)
+            {
+                break;
+            }
+            for edge in edges(self.instance, view, action, &self.next) {
+                if attempt(
+                    &code.settle_code,
+                    action,
+                    edge,
+                    self.instance,
+                    view,
+                    &mut self.next,
+                    &self.terrain,
+                )? {
+                    let place = (action.binding, action.from.map(|register| self.next[register]));
+                    let changes = action
+                        .effects
+                        .iter()
+                        .map(|&(field, register)| (field, self.next[register]));
+                    if first.as_ref().is_none_or(|(earliest, _)| place < *earliest)
+                        && changes_state(view, changes.clone(), &self.next)
+                    {
+                        first = Some((place, changes.collect()));
+                    }
+                }
+            }
+        }
+        Ok(first.map(|(_, changes)| changes))
+    }
+}
+
+/// Equal tokens that only trade places change nothing.
+fn changes_state(
+    view: &View,
+    mut changes: impl Iterator<Item = (FieldId, i64)>,
+    registers: &[i64],
+) -> bool {
+    if view.tokens.len() < 2 {
+        return changes.any(|(field, value)| registers[field] != value);
+    }
+    let mut next = registers[..view.fields.len()].to_vec();
+    changes.for_each(|(field, value)| next[field] = value);
+    view.sort_tokens(&mut next);
+    next != registers[..view.fields.len()]
+}
+
+/// The edges for which an action is tried. One that follows none is tried once.
+#[inline]
+fn edges(instance: &Instance, view: &View, action: &ActionCode, registers: &[i64]) -> Range<usize> {
+    let Some((token, graph)) = action.along_edges.zip(instance.model.board.graph()) else {
+        return 0..1;
+    };
+    let (starts, node) = (&graph.adjacency().starts, view.token_cell(registers, token) as usize);
+    starts[node] as usize..starts[node + 1] as usize
+}
+
+#[inline]
+fn attempt(
+    code: &Bytecode,
+    action: &ActionCode,
+    edge: usize,
+    instance: &Instance,
+    view: &View,
+    registers: &mut [i64],
+    terrain: &Terrain,
+) -> Result<bool, Failed> {
+    if let Some((_, graph)) = action.along_edges.zip(instance.model.board.graph()) {
+        let adjacency = graph.adjacency();
+        registers[view.edge_target()] = i64::from(adjacency.targets[edge]) + 1;
+        registers[view.edge_weight()] =
+            adjacency.weights.as_ref().map_or(0, |weights| weights[edge] as i64);
+    }
+    if action.fails.as_ref().is_some_and(|fails| code.run(fails, registers, terrain)) {
+        return Err(Failed);
+    }
+    Ok(code.run(&action.apply, registers, terrain))
+}
+
+/// A [`Condition`], compiled, with registers of its own.
+#[derive(Clone)]
+pub struct Tester<'a> {
+    code: Bytecode,
+    fails: Routine,
+    holds: Routine,
+    read: Vec<FieldId>,
+    registers: Vec<i64>,
+    terrain: Terrain<'a>,
+}
+
+impl<'a> Tester<'a> {
+    pub fn new(condition: &Condition, view: &View, instance: &'a Instance) -> Self {
+        let (terms, mut code) = (&condition.terms, Bytecode::new(view));
+        let (fails, holds) =
+            (code.routine(terms, condition.fails, &[]), code.routine(terms, condition.holds, &[]));
+        let read = terms.fields([condition.holds, condition.fails]);
+        Self {
+            registers: code.registers(),
+            code,
+            fails,
+            holds,
+            read,
+            terrain: Terrain::new(instance, view),
+        }
+    }
+
+    #[inline]
+    pub fn holds(&mut self, fields: &[i64]) -> Result<bool, Failed> {
+        self.read.iter().for_each(|&field| self.registers[field] = fields[field]);
+        let mut passes = |routine| self.code.run(routine, &mut self.registers, &self.terrain);
+        if passes(&self.fails) { Err(Failed) } else { Ok(passes(&self.holds)) }
+    }
+}
