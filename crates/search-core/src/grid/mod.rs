@@ -2,7 +2,10 @@
 
 pub mod corners;
 pub mod flood;
+mod gauge;
 pub mod regions;
+
+pub use gauge::Gauge;
 
 /// Rows down and columns right.
 pub type Offset = (i64, i64);
@@ -31,6 +34,28 @@ impl<'a> Plane<'a> {
     #[inline]
     pub fn at(self, cell: u32) -> u8 {
         self.table[usize::from(self.codes[cell as usize])]
+    }
+
+    /// Copies out, for each cell of a row, the byte of the cell that lies a step away.
+    pub fn read_beside(
+        self,
+        shape: Shape,
+        number: usize,
+        step: Offset,
+        off_board: u8,
+        row: &mut [u8],
+    ) {
+        let step = shape.shortest(step);
+        let source = step.and_then(|(down, _)| shape.cell((number as i64 + down, 0)));
+        let Some((first, (_, right))) = source.zip(step) else { return row.fill(off_board) };
+        let codes = &self.codes[first as usize..][..shape.width];
+        let shift = right.rem_euclid(shape.width as i64) as usize;
+        let (front, back) = row.split_at_mut(shape.width - shift);
+        crate::translate(self.table, &codes[shift..], front);
+        crate::translate(self.table, &codes[..shift], back);
+        if !shape.wrap {
+            if right < 0 { front } else { back }.fill(off_board);
+        }
     }
 
     /// Copies out the row with that number.

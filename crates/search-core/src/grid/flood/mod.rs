@@ -4,11 +4,13 @@
 //! breadth-first search if all tolls are equal, and Dijkstra's algorithm on buckets if not.
 
 mod field;
+mod probe;
 mod wave;
 
 use hashbrown::HashMap;
 
 use self::field::Field;
+pub use self::probe::probe;
 use self::wave::Wave;
 use super::{Offset, Plane, Shape};
 use crate::space::Path;
@@ -40,6 +42,18 @@ impl Course<'_> {
 
     fn cost(&self, cell: u32) -> Cost {
         Cost::from(self.tolls.at(cell)).saturating_sub(1)
+    }
+
+    /// The cells that one step leads to.
+    fn moves(&self, from: u32) -> impl Iterator<Item = u32> {
+        let (row, column) = self.shape.place(from);
+        let is_permitted = move |step: usize| {
+            self.gates.get(step / 8).is_none_or(|gates| gates.at(from) >> (step % 8) & 1 == 1)
+        };
+        let steps = self.steps.iter().enumerate().filter(move |&(step, _)| is_permitted(step));
+        let targets =
+            steps.filter_map(move |(_, step)| self.shape.cell((row + step.0, column + step.1)));
+        targets.filter(|&to| self.tolls.at(to) > 0)
     }
 
     fn has_free_cells(&self) -> bool {

@@ -1,14 +1,5 @@
 use super::*;
 
-fn moves<'a>(course: &'a Course, from: u32) -> impl Iterator<Item = u32> + 'a {
-    let permitted = move |step: usize| {
-        course.gates.get(step / 8).is_none_or(|gates| gates.at(from) >> (step % 8) & 1 == 1)
-    };
-    let steps = course.steps.iter().enumerate().filter(move |&(step, _)| permitted(step));
-    let targets = steps.filter_map(move |(_, &step)| course.shape.beside(from, step));
-    targets.filter(|&to| course.tolls.at(to) > 0)
-}
-
 /// Relaxes every move until nothing changes.
 fn plain_costs(course: &Course, starts: &[u32]) -> Vec<Option<Cost>> {
     let mut costs = vec![None; course.shape.cells()];
@@ -16,7 +7,7 @@ fn plain_costs(course: &Course, starts: &[u32]) -> Vec<Option<Cost>> {
     while let Some((cell, cost)) = queue.pop_front() {
         if costs[cell as usize].is_none_or(|known| cost < known) {
             costs[cell as usize] = Some(cost);
-            queue.extend(moves(course, cell).map(|to| (to, cost + course.cost(to))));
+            queue.extend(course.moves(cell).map(|to| (to, cost + course.cost(to))));
         }
     }
     costs
@@ -24,7 +15,7 @@ fn plain_costs(course: &Course, starts: &[u32]) -> Vec<Option<Cost>> {
 
 fn check_way(course: &Course, starts: &[u32], Path { nodes, cost }: &Path) {
     assert!(starts.contains(&nodes[0]));
-    assert!(nodes.windows(2).all(|pair| moves(course, pair[0]).any(|to| to == pair[1])));
+    assert!(nodes.windows(2).all(|pair| course.moves(pair[0]).any(|to| to == pair[1])));
     assert_eq!(nodes[1..].iter().map(|&cell| course.cost(cell)).sum::<Cost>(), *cost);
     assert_eq!(nodes.iter().collect::<hashbrown::HashSet<_>>().len(), nodes.len());
 }
@@ -75,6 +66,10 @@ fn agrees_with_plain_relaxation() {
             check_way(&course, &starts, way);
             let first_goal = way.nodes.iter().position(|cell| goals.contains(cell));
             assert_eq!(first_goal, Some(way.nodes.len() - 1));
+        }
+        if let Some(probed) = probe::probe_within(&course, &starts, &goals, 100, &budget).unwrap() {
+            assert_eq!(probed.as_ref().map(|way| way.cost), least, "round {round}");
+            probed.inspect(|way| check_way(&course, &starts, way));
         }
         if round % 100 == 0 {
             let field = Field::new(&course, &budget).unwrap();
