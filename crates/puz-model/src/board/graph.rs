@@ -67,31 +67,40 @@ pub struct Adjacency {
 
 impl Adjacency {
     fn new(graph: &Graph) -> Self {
-        let mut ends = vec![0u32; graph.nodes.count() as usize + 1];
-        graph.edges.iter().for_each(|[from, _]| ends[*from as usize + 1] += 1);
-        (1..ends.len()).for_each(|node| ends[node] += ends[node - 1]);
-        let mut leaving = vec![(0, 0); graph.edges.len()];
-        for (edge, &[from, to]) in graph.edges.iter().enumerate() {
-            leaving[ends[from as usize] as usize] = (to, edge as u32);
-            ends[from as usize] += 1;
-        }
-        ends.pop();
-
-        let weight = |edge: u32| graph.weights.as_ref().map(|weights| weights[edge as usize]);
-        let (mut starts, mut targets, mut weights) =
-            (vec![0], Vec::with_capacity(leaving.len()), vec![]);
-        let mut start = 0;
-        for end in ends {
-            let own = &mut leaving[start..end as usize];
-            own.sort_unstable();
-            for repeats in own.chunk_by(|a, b| a.0 == b.0) {
-                targets.push(repeats[0].0);
-                weights.extend(repeats.iter().filter_map(|&(_, edge)| weight(edge)).min());
+        let mut starts = vec![0u32; graph.nodes.count() as usize + 1];
+        graph.edges.iter().for_each(|[from, _]| starts[*from as usize] += 1);
+        (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+        let mut targets = vec![0; graph.edges.len()];
+        let mut weights = graph.weights.as_ref().map(|weights| vec![0; weights.len()]);
+        for (edge, &[from, to]) in graph.edges.iter().enumerate().rev() {
+            starts[from as usize] -= 1;
+            let place = starts[from as usize] as usize;
+            targets[place] = to;
+            if let (Some(sorted), Some(given)) = (&mut weights, &graph.weights) {
+                sorted[place] = given[edge];
             }
-            starts.push(targets.len() as u32);
-            start = end as usize;
         }
-        Self { starts, targets, weights: graph.weights.is_some().then_some(weights) }
+
+        // Each node's edges are sorted, and moved up over the repeats that were dropped.
+        let (mut own, mut kept) = (vec![], 0);
+        for node in 0..starts.len() - 1 {
+            let places = starts[node] as usize..starts[node + 1] as usize;
+            own.extend(
+                places.map(|place| (targets[place], weights.as_ref().map_or(0, |it| it[place]))),
+            );
+            own.sort_unstable();
+            own.dedup_by_key(|&mut (to, _)| to);
+            starts[node] = kept as u32;
+            for (to, weight) in own.drain(..) {
+                targets[kept] = to;
+                weights.iter_mut().for_each(|weights| weights[kept] = weight);
+                kept += 1;
+            }
+        }
+        starts[graph.nodes.count() as usize] = kept as u32;
+        targets.truncate(kept);
+        weights.iter_mut().for_each(|weights| weights.truncate(kept));
+        Self { starts, targets, weights }
     }
 
     /// Each target, with the edge's weight if the graph has weights.
