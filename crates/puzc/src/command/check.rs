@@ -9,27 +9,26 @@ use super::console::Console;
 use super::{Exit, Outcome};
 
 pub fn run(arguments: &Check, console: &mut Console) -> Outcome {
-    let options = Options { cases: arguments.subject.cases.clone(), ..arguments.limits.options() };
-    let (mut errors, mut warnings) = (0, 0);
-    let mut found = |diagnostic: Diagnostic| {
-        *(if diagnostic.severity == Severity::Error { &mut errors } else { &mut warnings }) +=
-            u64::from(show(&diagnostic, arguments.format, console));
+    let Check { subject, format, limits } = arguments;
+    let options = Options { cases: subject.cases.clone(), ..limits.options() };
+    // Warnings wait, since an error may explain them.
+    let (mut has_errors, mut warnings) = (false, vec![]);
+    let mut found = |diagnostic: Diagnostic| match diagnostic.severity {
+        Severity::Warning => warnings.push(diagnostic),
+        Severity::Error => has_errors |= show(&diagnostic, *format, console),
     };
-    let cases = arguments.subject.puzzle().and_then(|puzzle| {
+    let checked = subject.puzzle().and_then(|puzzle| {
         puzzle.warnings().iter().cloned().for_each(&mut found);
-        puzzle.check(&puzzle.reader(arguments.subject.inputs()?, &options)?, &options, &mut found)
+        puzzle.check(&puzzle.reader(subject.inputs()?, &options)?, &options, &mut found)
     });
-    let cases = match cases {
-        Ok(cases) => cases,
-        Err(Error::Invalid(diagnostics)) => {
-            diagnostics.into_iter().for_each(found);
-            return Ok(Exit::Error);
-        }
-        Err(limit) => return if errors > 0 { Ok(Exit::Error) } else { Err(limit) },
-    };
-    if errors > 0 {
+    if let Err(Error::Invalid(diagnostics)) = &checked {
+        diagnostics.iter().cloned().for_each(found);
+    }
+    let warnings = warnings.iter().filter(|warning| show(warning, *format, console)).count() as u64;
+    if has_errors {
         return Ok(Exit::Error);
     }
+    let cases = checked?;
     if arguments.format == Format::Text {
         let name = arguments.subject.file.to_string_lossy();
         let (cases, warnings) = (counted(cases as u64, "case"), counted(warnings, "warning"));

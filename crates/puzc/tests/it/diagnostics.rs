@@ -1,0 +1,77 @@
+//! Each file in `errors` and `warnings` holds a mistake, and has a snapshot of what users see.
+//!
+//! A first line such as `// error 12 gaol goal` gives the line to point at, and words that the
+//! message or help must hold. `NAME.in`, where it exists, is the input file.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::run;
+
+#[test]
+fn errors() {
+    insta::glob!("../errors", "*.puz", |file| examine(file, 2));
+}
+
+#[test]
+fn warnings() {
+    insta::glob!("../warnings", "*.puz", |file| examine(file, 0));
+}
+
+fn examine(file: &Path, status: i32) {
+    let (folder, input) = (file.parent().unwrap(), file.with_extension("in"));
+    let files = Vec::from_iter([file, &input].into_iter().filter(|file| file.exists()));
+    let names =
+        Vec::from_iter(files.iter().map(|file| file.file_name().unwrap().to_str().unwrap()));
+    let texts =
+        files.iter().map(|file| String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned());
+    let texts: Vec<_> = texts.collect();
+
+    let checked = run(folder, &[&["check"], &names[..]].concat());
+    let shown = if checked.status == status {
+        let ran = run(folder, &[&["check", "--format", "json"], &names[..]].concat());
+        let first: Value =
+            serde_json::from_str(ran.out.lines().next().expect("a diagnostic")).unwrap();
+        let said = format!(
+            "{} {}",
+            first["message"].as_str().unwrap(),
+            first["help"].as_str().unwrap_or("")
+        );
+        assert_as_promised(&texts[0], first["line"].as_u64(), &said);
+        checked.err
+    } else {
+        // Only a search meets this mistake.
+        let solved = run(
+            folder,
+            &[&["solve", "--format", "plain", "--time-limit", "60s"], &names[..]].concat(),
+        );
+        assert_eq!(solved.status, status, "{}", solved.err);
+        let place = solved.err.split_once("╭─[").and_then(|(_, place)| place.split(':').nth(1));
+        assert_as_promised(&texts[0], place.and_then(|line| line.parse().ok()), &solved.err);
+        solved.err
+    };
+
+    let sections =
+        names.iter().zip(&texts).map(|(name, text)| format!("── {name}\n{}\n\n", text.trim_end()));
+    let snapshot = sections.collect::<String>() + "── diagnostics\n" + &shown;
+    insta::with_settings!({ omit_expression => true, snapshot_suffix => "", prepend_module_to_snapshot => false, snapshot_path => folder.join("snapshots") }, {
+        insta::assert_snapshot!(file.file_stem().unwrap().to_str().unwrap(), snapshot);
+    });
+}
+
+fn assert_as_promised(source: &str, line: Option<u64>, said: &str) {
+    let mut promise = source.lines().next().unwrap_or("").split_whitespace();
+    if promise.next() != Some("//") || !matches!(promise.next(), Some("error" | "warning")) {
+        return;
+    }
+    assert_eq!(
+        line.unwrap_or(0),
+        promise.next().unwrap().parse::<u64>().unwrap(),
+        "{source}\n{said}"
+    );
+    for word in promise {
+        assert!(said.contains(word), "`{word}` is not in: {said}\n{source}");
+    }
+}
