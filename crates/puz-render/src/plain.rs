@@ -74,12 +74,15 @@ pub(crate) fn answer(out: &mut dyn Write, report: &Report) -> fmt::Result {
 
 /// The board's symbols in reading order, then the variables' values.
 pub fn solution(instance: &Instance, state: &State) -> String {
-    let is_long = |symbol: &Symbol| match symbol {
+    state_text(&Scene::new(instance, Cow::Borrowed(state)), has_long_symbols(&instance.model))
+}
+
+/// Whether a solution needs spaces between its symbols.
+pub fn has_long_symbols(model: &Model) -> bool {
+    model.legend.symbols().any(|(_, symbol)| match symbol {
         Symbol::Number(number) => !(0..10).contains(number),
         Symbol::Text(text) => text.len() > 1 && text.graphemes(true).nth(1).is_some(),
-    };
-    let spaced = instance.model.legend.symbols().any(|(_, symbol)| is_long(symbol));
-    state_text(&Scene::new(instance, Cow::Borrowed(state)), spaced)
+    })
 }
 
 fn state_line(out: &mut dyn Write, scene: &Scene) -> fmt::Result {

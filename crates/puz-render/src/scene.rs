@@ -62,15 +62,16 @@ impl<'a> Scene<'a> {
         Some(self.block_codes[self.state.blocks.iter().position(covers)?])
     }
 
-    /// The cell's own symbol, else its piece's, else its kind's first letter.
     pub fn symbol(&self, cell: Cell) -> Cow<'a, Symbol> {
+        let of_block =
+            self.block_code(cell).and_then(|code| self.model.legend[code].symbol.as_ref());
+        of_block.map_or_else(|| self.symbol_of(self.content(cell)), Cow::Borrowed)
+    }
+
+    /// Its own symbol, else its piece's, else its kind's first letter.
+    pub fn symbol_of(&self, content: Content) -> Cow<'a, Symbol> {
         let legend = &*self.model.legend;
-        let content = self.content(cell);
-        let own = match self.block_code(cell) {
-            Some(code) => legend[code].symbol.as_ref(),
-            None => legend.symbol(content),
-        };
-        let own = own.or_else(|| {
+        let own = legend.symbol(content).or_else(|| {
             let piece = content.piece?;
             legend.symbol(Content { piece: Some(piece), ..Content::FLOOR }).or_else(|| {
                 let on_any_floor = |(code, _): &_| legend[*code].content.piece == Some(piece);

@@ -1,15 +1,18 @@
 //! A compiled puzzle.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
 use puz_compiler::{Diagnostic, Inputs, Overrides, Program, Reader, Source};
-use puz_model::{Halt, Rules};
+use puz_engine::{Explanation, Job, Wants};
+use puz_model::{Halt, Instance, Question, Rules};
 use search_core::Budget;
 
 use crate::answers::Collector;
 use crate::files::{self, Files};
-use crate::{Answer, Error, Observer, Options, Watch, run};
+use crate::limits::Watch;
+use crate::{Answer, Error, Observer, Options, Visit, run};
 
 /// Rules and questions that have been checked, and can be put to any number of cases.
 #[derive(Clone, Debug)]
@@ -64,14 +67,72 @@ impl Puzzle {
         run::solve(self, reader, options, observer)
     }
 
-    /// Finds the errors and warnings in each case, without searching.
+    /// Finds the errors and warnings in each case, without searching. Gives how many
+    /// cases there were.
     pub fn check(
         &self,
         reader: &Reader,
         options: &Options,
         found: &mut dyn FnMut(Diagnostic),
     ) -> Result<usize, Error> {
-        run::check(self, reader, options, found)
+        let mut count = 0;
+        if reader.lacks_board() {
+            return Ok(count);
+        }
+        self.for_each_case(reader, options, &mut |_, instance, budget| {
+            let mut note = |result: Result<(), Error>| match result {
+                Err(Error::Invalid(errors)) => {
+                    errors.into_iter().for_each(&mut *found);
+                    Ok(())
+                }
+                other => other,
+            };
+            count += 1;
+            match instance {
+                Err(error) => note(Err(error))?,
+                Ok(instance) => {
+                    for question in &self.rules().questions {
+                        note(
+                            reader
+                                .check_question(&instance, question, question.using, budget)
+                                .map_err(Error::from),
+                        )?;
+                    }
+                    note(reader.rehearse(&instance, budget).map_err(Error::from))?;
+                    reader.warnings(&instance, budget).into_iter().for_each(&mut *found);
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(count)
+    }
+
+    /// Builds each case that the options ask for, in turn, on this thread.
+    pub fn for_each_case(
+        &self,
+        reader: &Reader,
+        options: &Options,
+        visit: &mut Visit,
+    ) -> Result<(), Error> {
+        run::for_each_case(reader, options, visit)
+    }
+
+    /// Says how a question would be answered on one case, without searching.
+    pub fn explain(
+        &self,
+        reader: &Reader,
+        instance: &Instance,
+        question: &Question,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Explanation, Error> {
+        let algorithm = options.using.first().copied().or(question.using);
+        algorithm.map_or(Ok(()), |algorithm| run::check_algorithm(question, algorithm))?;
+        reader.check_question(instance, question, algorithm, budget)?;
+        let (ask, shortcuts) = (&question.ask, &options.shortcuts);
+        let wants = Wants { evidence: true, ..Wants::default() };
+        let job = Job { instance, ask, algorithm, wants, shortcuts, budget, list: &|_| false };
+        puz_engine::explain(job).map_err(|halt| self.explain_halt(halt))
     }
 
     /// Makes the inputs ready to be cut into cases.

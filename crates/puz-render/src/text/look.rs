@@ -28,6 +28,36 @@ impl Look {
         fmt::from_fn(move |out| write!(out, "{style}{text}{style:#}"))
     }
 
+    /// Writes a name, and beside it each of the entries on lines of its own; nothing if there are none.
+    pub fn field(
+        self,
+        out: &mut dyn Write,
+        name: &str,
+        entries: impl IntoIterator<Item = String>,
+    ) -> fmt::Result {
+        self.styled_field(out, name, Style::new(), entries)
+    }
+
+    pub fn styled_field(
+        self,
+        out: &mut dyn Write,
+        mut name: &str,
+        style: Style,
+        entries: impl IntoIterator<Item = String>,
+    ) -> fmt::Result {
+        const MARGIN: usize = 13;
+        for entry in entries {
+            let entry = crate::printable(&entry);
+            let wrapping =
+                textwrap::Options::new(self.width.saturating_sub(MARGIN)).subsequent_indent("  ");
+            for line in textwrap::wrap(&entry, wrapping) {
+                let name = pad(std::mem::take(&mut name), MARGIN - 2);
+                writeln!(out, "  {}{}", self.paint(FAINT, name), self.paint(style, line))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Writes `label`, then the items with `between` them, on as many lines as they need.
     pub fn flow(
         self,

@@ -3,6 +3,7 @@
 
 mod canvas;
 pub mod look;
+mod model;
 mod overlay;
 mod states;
 mod table;
@@ -14,6 +15,7 @@ use anstyle::Style;
 pub use canvas::{Canvas, Panel, Shelf, Tile};
 pub use look::Look;
 use look::{BAD, DOUBTFUL, FAINT, FOUND, GOOD, STRONG, clip, counted, duration, grouped};
+pub use model::describe_model;
 use puz_model::{Answer, Evidence, Instance, Item, Outcome, Regions, Stop, Verdict};
 pub use states::panel;
 pub use table::{Table, summary};

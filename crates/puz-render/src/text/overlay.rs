@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use puz_model::{Cell, Pair};
+use puz_model::{Cell, Content, Pair};
 
 use super::canvas::{Canvas, Panel, Tile, patch};
 use super::look::{FOUND, Look};
-use crate::Trail;
+use crate::{Scene, Trail};
 
 impl Canvas {
     /// As a line where all steps are to a side, as arrows where some are to a corner, and else as
     /// numbers. The ends and other rare symbols stay in view.
-    pub fn draw_trail(&mut self, trail: &Trail) {
+    pub fn draw_trail(&mut self, start: &Scene, trail: &Trail) {
         let is_within = |most_steps: i64| {
             let mut directions = trail.hops.iter().filter_map(|&(_, direction)| direction);
             directions.all(|Pair { row, col }| {
@@ -25,7 +25,7 @@ impl Canvas {
             }
             return;
         }
-        let landmarks = self.landmarks(trail);
+        let landmarks = landmarks(start);
         let marks = if is_within(1) { self.lines(trail) } else { arrows(trail) };
         for (cell, mark) in marks {
             let tile = self.tile(cell);
@@ -34,20 +34,6 @@ impl Canvas {
                 tile.text = mark.into();
             }
         }
-    }
-
-    fn landmarks(&self, trail: &Trail) -> Vec<Cell> {
-        const RARE: usize = 2;
-        let mut cells_by_text = HashMap::<&str, Vec<Cell>>::new();
-        for (cell, tile) in (0..).zip(&self.tiles) {
-            cells_by_text.entry(&tile.text).or_default().push(cell);
-        }
-        let is_rare = |text: &str, cells: &[Cell]| {
-            cells.len() <= RARE
-                && !text.starts_with(|first: char| first.is_numeric() || ". ".contains(first))
-        };
-        let rare = cells_by_text.into_iter().filter(|(text, cells)| is_rare(text, cells));
-        rare.flat_map(|(_, cells)| cells).chain([trail.start]).collect()
     }
 
     /// Also links the tiles that the line joins sideways.
@@ -82,6 +68,28 @@ impl Canvas {
             };
         }
     }
+}
+
+/// The cells that hold something rare, such as the piece, an exit or a key.
+fn landmarks(scene: &Scene) -> Vec<Cell> {
+    const RARE: usize = 2;
+    let mut by_content = HashMap::<Content, Vec<Cell>>::new();
+    for cell in 0..scene.model.board.cell_count() {
+        by_content.entry(scene.content(cell)).or_default().push(cell);
+    }
+    let mut kind_counts = HashMap::new();
+    for (content, cells) in &by_content {
+        *kind_counts.entry(content.ground.kind).or_insert(0) += cells.len();
+    }
+    // A kind that covers the board is a landscape, however rare one of its labels is.
+    let is_landscape = |content: &Content| {
+        content.ground == Content::FLOOR.ground
+            || kind_counts[&content.ground.kind] > scene.model.board.cell_count() as usize / 2
+    };
+    by_content.retain(|content, cells| {
+        content.piece.is_some() || (cells.len() <= RARE && !is_landscape(content))
+    });
+    by_content.into_values().flatten().collect()
 }
 
 fn arrows(trail: &Trail) -> Vec<(Cell, char)> {

@@ -35,7 +35,9 @@ fn places(scene: &Scene) -> Vec<String> {
         let place = rules.show(&scene.model.board.name(cells[0]));
         format!("{}{label} at {place}", rules.kinds[piece.kind].name)
     }));
-    places.get_mut(MOST).map(|more| *more = "…".into());
+    if let Some(more) = places.get_mut(MOST) {
+        *more = "…".into();
+    }
     places
 }
 
@@ -110,7 +112,7 @@ pub fn path(
     let mut shelf = Shelf::new(out, look);
     if let Some(trail) = Trail::of(instance, path) {
         let drawn = Canvas::new(&start, look).and_then(|mut canvas| {
-            canvas.draw_trail(&trail);
+            canvas.draw_trail(&start, &trail);
             canvas.panel(look)
         });
         shelf.add(drawn.unwrap_or_else(|| {

@@ -27,6 +27,13 @@ Examples:
   puzc solve sokoban levels.txt --case 7 --steps
   puzc solve sudoku grids.txt --format plain --time-limit 1s";
 
+const VERIFY_EXAMPLES: &str = "\
+Examples:
+  puzc solve sokoban levels.txt --format json > saved.json
+  puzc verify sokoban levels.txt --solution saved.json
+  puzc verify sokoban levels.txt --case 3 --solution \"walk up x2, push left\"
+  puzc verify sokoban --solution ruulldRddlU";
+
 /// Describe a puzzle in a small .puz file, and get it solved.
 #[derive(Debug, Parser)]
 #[command(name = "puzc", version, after_help = EXAMPLES)]
@@ -47,6 +54,11 @@ pub enum Command {
     Check(Check),
     /// Check every `expect` in those files and folders
     Test(Test),
+    /// Show the model, the shortcuts that were found in it, and the algorithm
+    Explain(Explain),
+    /// Replay a solution, and point at the first illegal move
+    #[command(after_help = VERIFY_EXAMPLES)]
+    Verify(Verify),
     /// List the bundled puzzles
     List,
     /// Copy out a bundled puzzle to start from
@@ -135,6 +147,28 @@ pub struct Test {
 }
 
 #[derive(Debug, Args)]
+pub struct Explain {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// Explain this algorithm's plan
+    #[arg(long, value_name = "ALGORITHM", value_parser = algorithm())]
+    pub using: Option<Algorithm>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Debug, Args)]
+pub struct Verify {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// The moves themselves, or a file of them, or the output of `solve --format json`; - is standard input
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    pub solution: String,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Debug, Args)]
 pub struct New {
     /// A bundled puzzle
     pub name: String,
@@ -174,7 +208,7 @@ impl Limits {
     }
 }
 
-pub fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
+fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
     let names = PossibleValuesParser::new(Algorithm::ALL.map(Algorithm::name));
     names.try_map(|name| Algorithm::named(&name).ok_or("there is no such algorithm"))
 }

@@ -4,10 +4,12 @@ mod arguments;
 mod bundled;
 mod check;
 mod console;
+mod explain;
 mod ordered;
 mod progress;
 mod solve;
 mod test;
+mod verify;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -60,6 +62,8 @@ pub fn main() -> ! {
         Command::Solve(arguments) => solve::run(arguments, started, &mut console),
         Command::Check(arguments) => check::run(arguments, &mut console),
         Command::Test(arguments) => test::run(arguments, &mut console),
+        Command::Explain(arguments) => explain::run(arguments, &mut console),
+        Command::Verify(arguments) => verify::run(arguments, &mut console),
         Command::List => Ok(bundled::list(&mut console)),
         Command::New(arguments) => bundled::copy_out(arguments, &mut console),
         Command::Completions { shell } => {

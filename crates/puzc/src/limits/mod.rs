@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 pub use memory::memory_in_use;
-pub(crate) use memory::{most_threads, release};
+pub use memory::{admit, most_threads, release};
 use search_core::{Host, Limit, Progress};
 
 use crate::Options;
@@ -36,7 +36,7 @@ impl<'a> Watch<'a> {
     }
 
     /// For work whose case has already taken some time.
-    pub(crate) fn after(spent: Duration, options: &'a Options) -> Self {
+    pub fn after(spent: Duration, options: &'a Options) -> Self {
         Self {
             options,
             started: Instant::now(),
@@ -48,20 +48,16 @@ impl<'a> Watch<'a> {
         }
     }
 
-    pub(crate) fn untimed(options: &'a Options) -> Self {
-        Self { time_left: None, ..Self::new(options) }
-    }
-
-    pub(crate) fn telling(self, listener: &'a (dyn Fn(Progress) + Sync)) -> Self {
+    pub fn telling(self, listener: &'a (dyn Fn(Progress) + Sync)) -> Self {
         Self { listener: Some(listener), ..self }
     }
 
-    pub(crate) fn elapsed(&self) -> Duration {
+    pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
     /// The most that the process was seen to hold or ask for; 0 if the work was too short to tell.
-    pub(crate) fn peak_memory(&self) -> u64 {
+    pub fn peak_memory(&self) -> u64 {
         self.peak_memory.load(Relaxed)
     }
 

@@ -9,7 +9,8 @@ use puz_model::{Algorithm, Instance, Outcome, Stop, Verdict};
 use puz_render::{Finding, Heading, Report, Status};
 use search_core::{Budget, Limit};
 
-use crate::{Error, Observer, Options, Puzzle, Recorder, Watch, limits};
+use crate::limits::{self, Watch};
+use crate::{Error, Observer, Options, Puzzle, Recorder};
 
 /// What all the cases of a run share.
 pub struct Run<'a> {
@@ -20,7 +21,8 @@ pub struct Run<'a> {
     pub lone: bool,
     pub threads: usize,
     /// Shared by the batches that are running, and taken whole by a case that needs all the memory.
-    pub memory: RwLock<()>,
+    /// `None` where no case may wait for others.
+    pub memory: Option<&'a RwLock<()>>,
 }
 
 /// Works through one batch of cases.
@@ -42,7 +44,12 @@ struct Attempt {
 impl<'a> Worker<'a> {
     pub fn new(run: &'a Run<'a>, recorder: Box<dyn Recorder + 'a>, has_all_threads: bool) -> Self {
         let threads = if has_all_threads { run.threads } else { 1 };
-        Self { run, recorder, threads, share_of_memory: run.memory.read().ok() }
+        Self {
+            run,
+            recorder,
+            threads,
+            share_of_memory: run.memory.and_then(|memory| memory.read().ok()),
+        }
     }
 
     pub fn end(mut self, position: usize) {
@@ -109,7 +116,7 @@ impl<'a> Worker<'a> {
         let report = Report { heading, finding, listed, time, memory };
         // A slip in the rules shows in any case, and a slip in one case leaves it unsolved.
         if is_first || matches!(report.status(), Status::None | Status::Error) {
-            let watch = Watch::untimed(self.run.options);
+            let watch = Watch::new(self.run.options);
             let warnings = self.run.reader.warnings(instance, &Budget::new(&watch, 1));
             warnings.into_iter().for_each(|warning| self.recorder.diagnose(warning));
         }
@@ -159,7 +166,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Work that runs out of memory beside other cases is done again alone, so that the outcome
-    /// does not depend on the number of threads. Listed items cannot be taken back.
+    /// does not depend on the number of threads.
     fn with_all_memory_if_needed<T>(
         &mut self,
         work: impl Fn(&mut Self) -> T,
@@ -171,15 +178,14 @@ impl<'a> Worker<'a> {
         }
         let run = self.run;
         limits::release();
-        let lists = run.puzzle.rules().questions.iter().any(|question| question.ask.lists());
-        if run.threads > 1 && !run.lone && !lists {
+        if let Some(memory) = run.memory.filter(|_| !run.lone) {
             self.share_of_memory = None;
-            let whole = run.memory.write();
+            let whole = memory.write();
             limits::release();
             result = work(self);
             limits::release();
             drop(whole);
-            self.share_of_memory = run.memory.read().ok();
+            self.share_of_memory = memory.read().ok();
         }
         result
     }

@@ -1,20 +1,24 @@
 //! Puts a puzzle's questions to its cases.
 
 mod case;
+mod cutting;
 mod spread;
 
+use std::ops::ControlFlow;
 use std::sync::RwLock;
 use std::sync::atomic::Ordering::Relaxed;
 
-use puz_compiler::{Case, Diagnostic, Failure, Reader};
+use puz_compiler::{Case, Diagnostic, Reader};
 use puz_engine::Wants;
-use puz_model::{Instance, Item};
+use puz_model::{Algorithm, Instance, Item, Question};
 use puz_render::{Heading, Report};
-use search_core::{Budget, Limit, Progress};
+use search_core::{Budget, Progress};
 pub use spread::STACK_SIZE;
 
 use self::case::{Run, Worker};
-use crate::{Error, Options, Puzzle, Watch};
+use self::cutting::Cutter;
+use crate::limits::Watch;
+use crate::{Error, Options, Puzzle};
 
 /// Takes the results of a run, on whichever threads make them.
 pub trait Observer: Sync {
@@ -49,15 +53,19 @@ pub fn solve(
     observer: &dyn Observer,
 ) -> Result<(), Error> {
     check_questions(puzzle, options)?;
-    let watch = Watch::untimed(options);
-    let budget = Budget::new(&watch, 1);
-    let mut cases = chosen_cases(reader, options, &budget)?;
+    let threads = options.thread_count();
+    // Listed items cannot be taken back, so a `find all` is never run again.
+    let lists = puzzle.rules().questions.iter().any(|question| question.ask.lists());
+    let memory = RwLock::new(());
+    let memory = (threads > 1 && !lists).then_some(&memory);
+    let cutter = Cutter::new(options, memory);
+    let budget = Budget::new(&cutter, threads);
+    let mut cases = cutter.cases(reader, &budget)?;
     let first_two = [cases.next(), cases.next()];
     let lone = first_two[1].is_none();
     let rest = cases.take_while(|_| !options.interrupt.load(Relaxed));
 
-    let threads = options.thread_count();
-    let run = Run { puzzle, reader, options, observer, lone, threads, memory: RwLock::new(()) };
+    let run = Run { puzzle, reader, options, observer, lone, threads, memory };
     spread::spread(first_two.into_iter().flatten().chain(rest), threads, &|batch| {
         let mut worker = Worker::new(&run, observer.begin(batch.position), batch.is_near_the_end);
         while let Some(case) = batch.next() {
@@ -68,40 +76,21 @@ pub fn solve(
     Ok(())
 }
 
-/// Gives how many cases there were.
-pub fn check(
-    puzzle: &Puzzle,
-    reader: &Reader,
-    options: &Options,
-    found: &mut dyn FnMut(Diagnostic),
-) -> Result<usize, Error> {
-    if reader.lacks_board() {
-        return Ok(0);
-    }
-    let watch = Watch::untimed(options);
-    let budget = Budget::new(&watch, 1);
-    let mut count = 0;
-    for case in chosen_cases(reader, options, &budget)? {
+/// Takes a case, what was built from it, and a budget for the rest of its time.
+pub type Visit<'v> =
+    dyn FnMut(&Case, Result<Instance, Error>, &Budget) -> Result<ControlFlow<()>, Error> + 'v;
+
+pub fn for_each_case(reader: &Reader, options: &Options, visit: &mut Visit) -> Result<(), Error> {
+    let cutter = Cutter::new(options, None);
+    let budget = Budget::new(&cutter, 1);
+    for case in cutter.cases(reader, &budget)? {
         let watch = Watch::new(options);
         let budget = Budget::new(&watch, 1);
-        let mut note = |result| match result {
-            Ok(()) => Ok(()),
-            Err(Failure::Errors(errors)) => Ok(errors.into_iter().for_each(&mut *found)),
-            Err(Failure::Limit(limit)) => Err::<(), Limit>(limit),
-        };
-        count += 1;
-        match reader.build(&case, &budget) {
-            Err(failure) => note(Err(failure))?,
-            Ok(instance) => {
-                for question in &puzzle.rules().questions {
-                    note(reader.check_question(&instance, question, question.using, &budget))?;
-                }
-                note(reader.rehearse(&instance, &budget))?;
-                reader.warnings(&instance, &budget).into_iter().for_each(&mut *found);
-            }
+        if visit(&case, reader.build(&case, &budget).map_err(Error::from), &budget)?.is_break() {
+            break;
         }
     }
-    Ok(count)
+    Ok(())
 }
 
 /// There must be a question, and each algorithm that was asked for must be able to answer it.
@@ -112,34 +101,17 @@ fn check_questions(puzzle: &Puzzle, options: &Options) -> Result<(), Diagnostic>
             .help("add a `goal`, or a question such as `count states`"));
     }
     for question in questions {
-        let able = question.ask.algorithms();
-        if let Some(unable) = options.using.iter().find(|named| !able.contains(named)) {
-            let names: Vec<_> = able.iter().map(|algorithm| algorithm.name()).collect();
-            let message = format!("`{}` cannot answer `{}`", unable.name(), question.text);
-            return Err(Diagnostic::error(message).help(format!("these can: {}", names.join(", "))));
-        }
+        options.using.iter().try_for_each(|&algorithm| check_algorithm(question, algorithm))?;
     }
     Ok(())
 }
 
-/// The cases that the options ask for, all of which must be there.
-fn chosen_cases<'a>(
-    reader: &'a Reader,
-    options: &Options,
-    budget: &'a Budget<'a>,
-) -> Result<impl Iterator<Item = Case<'a>> + Send + use<'a>, Error> {
-    let (first, last) = options.cases.clone().map_or((1, usize::MAX), |range| range.into_inner());
-    let reached = options.cases.as_ref().and_then(|_| reader.cases(budget).take(last).last());
-    if let Some(case) = reached.filter(|case| case.number < last) {
-        // A mistake may be what ended the file.
-        let mut errors = match reader.build(&case, budget) {
-            Err(Failure::Limit(limit)) => return Err(limit.into()),
-            Err(Failure::Errors(errors)) => errors,
-            Ok(_) => vec![],
-        };
-        let message = format!("there is no case {last}: the last is case {}", case.number);
-        errors.push(Diagnostic::error(message));
-        return Err(Error::Invalid(errors));
+pub fn check_algorithm(question: &Question, algorithm: Algorithm) -> Result<(), Diagnostic> {
+    let able = question.ask.algorithms();
+    if able.contains(&algorithm) {
+        return Ok(());
     }
-    Ok(reader.cases(budget).take(last).skip(first.saturating_sub(1)))
+    let names: Vec<_> = able.iter().map(|algorithm| algorithm.name()).collect();
+    let message = format!("`{}` cannot answer `{}`", algorithm.name(), question.text);
+    Err(Diagnostic::error(message).help(format!("these can: {}", names.join(", "))))
 }

@@ -1,0 +1,92 @@
+//! `puzc verify`
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use puzc::render::text::look::{BAD, GOOD};
+use puzc::render::text::{self, Shelf};
+use puzc::verify::{self, Claim, Judgement};
+use puzc::{Diagnostic, Options, Source, files};
+
+use super::arguments::Verify;
+use super::console::Console;
+use super::{Exit, Outcome};
+
+pub fn run(arguments: &Verify, console: &mut Console) -> Outcome {
+    let Verify { subject, solution, limits } = arguments;
+    let options = Options { cases: subject.cases.clone(), ..limits.options() };
+    let puzzle = subject.puzzle()?;
+    let reader = puzzle.reader(subject.inputs()?, &options)?;
+    let source = Arc::new(read_solution(solution)?);
+    let chosen = options.cases.clone().unwrap_or(1..=usize::MAX);
+    let mut by_case = BTreeMap::<usize, Vec<Claim>>::new();
+    for claim in verify::claims(&source)? {
+        by_case.entry(claim.case.unwrap_or(*chosen.start())).or_default().push(claim);
+    }
+    by_case.retain(|case, _| chosen.contains(case));
+    if by_case.is_empty() {
+        return Err(Diagnostic::error(
+            "the solution has nothing for the cases that `--case` names",
+        )
+        .into());
+    }
+
+    let mut worst = Exit::Answered;
+    puzzle.for_each_case(&reader, &options, &mut |case, instance, budget| {
+        for claim in by_case.remove(&case.number).unwrap_or_default() {
+            let judgement = instance.as_ref().map_err(Clone::clone).and_then(|instance| {
+                claim.judge(instance, budget).map_err(|halt| puzzle.explain_halt(halt))
+            });
+            worst = worst.max(match judgement {
+                Ok(judgement) => announce(case.number, judgement, console),
+                Err(error) => console.fail(&error),
+            });
+        }
+        Ok(if by_case.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    match by_case.keys().next() {
+        Some(case) => Err(Diagnostic::error(format!(
+            "the solution speaks of case {case}, but there is no such case"
+        ))
+        .help("give the same input files as were given to `solve`")
+        .into()),
+        None => Ok(worst),
+    }
+}
+
+/// A file, standard input, or else the moves themselves.
+fn read_solution(solution: &str) -> Result<Source, Diagnostic> {
+    let path = Path::new(solution);
+    let has_extension = path.extension().and_then(|end| end.to_str()).is_some_and(|end| {
+        !end.is_empty() && end.chars().all(|letter| letter.is_ascii_lowercase()) && end.len() > 2
+    });
+    let is_path = solution == "-" || path.exists() || (has_extension && !solution.contains(' '));
+    if is_path { files::read(path) } else { Ok(Source::new("--solution", solution)) }
+}
+
+fn announce(case: usize, judgement: Judgement, console: &mut Console) -> Exit {
+    let look = console.look;
+    match judgement {
+        Judgement::Right(summary) => {
+            console.print(&format!("case {case}: {} ({summary})\n", look.paint(GOOD, "valid")));
+            Exit::Answered
+        }
+        Judgement::Wrong(error, scene) => {
+            let why = puzc::render::printable(&error.message);
+            console.print(&format!("case {case}: {} ({why})\n", look.paint(BAD, "wrong")));
+            if let Some(scene) = scene {
+                console.print("\n");
+                let mut shelf = Shelf::new(console, look);
+                let _ = shelf
+                    .add(text::panel(&scene, "The position", look))
+                    .and_then(|()| shelf.finish());
+            }
+            if !error.labels.is_empty() {
+                console.diagnose(&error);
+            }
+            Exit::Negative
+        }
+    }
+}

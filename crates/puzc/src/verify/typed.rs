@@ -1,0 +1,155 @@
+//! Moves as people type them: `push right x3, walk up`, `right right down`, `rrDD`, `Ash → Elm`.
+
+use std::ops::Range;
+
+use puz_model::{Instance, Model, Pair, Step};
+use puz_render::{Scene, moves};
+
+use super::Written;
+
+#[derive(Clone, Debug, Default)]
+struct TypedMove {
+    /// Without spaces inside, so that `(2,3)` is `(2, 3)`.
+    words: Vec<String>,
+    range: Range<usize>,
+    times: usize,
+}
+
+pub fn moves<'a>(
+    text: &'a str,
+    instance: &'a Instance,
+) -> impl Iterator<Item = Box<dyn Written + 'a>> {
+    /// Past this, a repeated move that goes nowhere would take hours.
+    const MOST_TIMES: usize = 20_000_000;
+    let model = &*instance.model;
+    let mut typed: Vec<_> =
+        phrases(text).iter().flat_map(|phrase| part(text, phrase, model)).collect();
+    // A route names the node that it starts from.
+    let start = model.board.graph().and(instance.added.first());
+    let start = start.map(|&(node, _)| model.rules.show(&model.board.name(node)));
+    if typed.first().zip(start).is_some_and(|(first, start)| first.words == [start]) {
+        typed.remove(0);
+    }
+    let repeated =
+        |typed: TypedMove| std::iter::repeat_n(typed.clone(), typed.times.min(MOST_TIMES));
+    typed.into_iter().flat_map(repeated).map(|typed| Box::new(typed) as Box<dyn Written>)
+}
+
+/// The words between commas, arrows and line ends. What stands in brackets is one word.
+fn phrases(text: &str) -> Vec<Vec<Range<usize>>> {
+    let (mut phrases, mut phrase) = (vec![], vec![]);
+    let (mut depth, mut start) = (0usize, 0);
+    for (at, character) in text.char_indices().chain([(text.len(), '\n')]) {
+        match character {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            '\n' => depth = 0,
+            _ => {}
+        }
+        let mut ends_phrase = matches!(character, ',' | ';' | '→' | '\n');
+        if depth > 0 || !(ends_phrase || character.is_whitespace()) {
+            continue;
+        }
+        match &text[start..at] {
+            "" => {}
+            "->" => ends_phrase = true,
+            // The text format's `11 moves:`, and its numbering.
+            "move:" | "moves:" => phrase.clear(),
+            word if word.strip_suffix('.').is_some_and(|number| number.parse::<u64>().is_ok()) => {
+                ends_phrase = true
+            }
+            _ => phrase.push(start..at),
+        }
+        start = at + character.len_utf8();
+        phrases.extend((ends_phrase && !phrase.is_empty()).then(|| std::mem::take(&mut phrase)));
+    }
+    phrases
+}
+
+/// A phrase is several moves if it holds several names of moves, or only directions or nodes.
+fn part(text: &str, phrase: &[Range<usize>], model: &Model) -> Vec<TypedMove> {
+    let is_name =
+        |word: &str| model.rules.moves().moves.iter().any(|operator| operator.name == word);
+    let repeat = |word: &str| word.strip_prefix(['x', '×'])?.parse::<usize>().ok();
+    let mut words = phrase.iter().map(|range| &text[range.clone()]);
+    let has_names = words.clone().any(is_name);
+    let is_lone_word = |word: &str| {
+        model.board.graph().is_some()
+            || is_direction(word)
+            || initials(word).is_some()
+            || repeat(word).is_some()
+    };
+    let is_a_move_a_word = !has_names && words.all(is_lone_word);
+
+    let mut typed: Vec<TypedMove> = vec![];
+    for range in phrase {
+        let word = &text[range.clone()];
+        let alone = |word: String, range| TypedMove { words: vec![word], range, times: 1 };
+        let letters = initials(word).filter(|_| is_a_move_a_word && model.board.grid().is_ok());
+        match (typed.last_mut(), repeat(word), letters) {
+            (Some(last), Some(times), _) => (last.times, last.range.end) = (times, range.end),
+            (.., Some(directions)) => typed.extend(
+                directions
+                    .into_iter()
+                    .zip(range.start..)
+                    .map(|(way, at)| alone(moves::direction(way), at..at + 1)),
+            ),
+            (Some(last), ..) if !is_a_move_a_word && !is_name(word) => {
+                last.words.push(squeezed(word));
+                last.range.end = range.end;
+            }
+            _ => typed.push(alone(squeezed(word), range.clone())),
+        }
+    }
+    typed
+}
+
+fn is_direction(word: &str) -> bool {
+    word.split('-').all(|part| ["up", "down", "left", "right"].contains(&part))
+}
+
+/// The directions of a word such as `rrDlu`.
+fn initials(word: &str) -> Option<Vec<Pair>> {
+    let direction =
+        |letter: char| Some(Pair::ORTHOGONAL["ulrd".find(letter.to_ascii_lowercase())?]);
+    word.chars().map(direction).collect()
+}
+
+fn squeezed(word: &str) -> String {
+    word.split_whitespace().collect()
+}
+
+impl Written for TypedMove {
+    fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    /// Words may be left out, and a piece's symbol may stand for its place.
+    fn fit(&self, scene: &Scene, step: &Step) -> Option<u8> {
+        let model = scene.model;
+        let spell = |with_place| {
+            Vec::from_iter(moves::spell(model, step, with_place).iter().map(|word| squeezed(word)))
+        };
+        let (short, mut long) = (spell(false), spell(true));
+        if self.words == short || self.words == long {
+            return Some(0);
+        }
+        let site = step.site.as_ref();
+        let length = site.map_or(1, |site| site.length);
+        if let Some(cell) = site
+            .filter(|_| model.board.grid().is_ok())
+            .and_then(|site| model.board.cell(&site.from))
+        {
+            long.insert(1 + step.arguments.len(), scene.symbol(cell).to_string());
+            long.extend((length == 1 && self.words.len() > 1).then(|| "1".into()));
+        }
+        // On a graph, a node alone is where the move goes.
+        let words =
+            if model.board.graph().is_some() && self.words.len() == 1 { short } else { long };
+        let mut rest = words.iter();
+        self.words
+            .iter()
+            .all(|word| rest.any(|other| other == word))
+            .then_some(1 + u8::from(length > 1))
+    }
+}
