@@ -6,6 +6,7 @@ pub mod graph;
 pub mod grid;
 mod lists;
 pub mod orders;
+pub mod propagate;
 pub mod routes;
 pub mod search;
 pub mod space;

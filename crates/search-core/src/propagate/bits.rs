@@ -1,0 +1,90 @@
+//! Sets of literals, a bit each.
+
+use std::ops::Range;
+
+use super::Literal;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Bits {
+    pub words: Vec<u64>,
+}
+
+/// One word of a sparse set.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mask {
+    pub word: usize,
+    pub bits: u64,
+}
+
+impl Bits {
+    pub fn empty(count: usize) -> Self {
+        Self { words: vec![0; count.div_ceil(64)] }
+    }
+
+    pub fn of(count: usize, members: impl IntoIterator<Item = Literal>) -> Self {
+        let mut set = Self::empty(count);
+        members.into_iter().for_each(|member| set.insert(member));
+        set
+    }
+
+    #[inline]
+    pub fn contains(&self, literal: Literal) -> bool {
+        self.words[literal / 64] >> (literal % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn insert(&mut self, literal: Literal) {
+        self.words[literal / 64] |= 1 << (literal % 64);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, literal: Literal) {
+        self.words[literal / 64] &= !(1 << (literal % 64));
+    }
+
+    /// The members that are also in a sparse set, as they are now.
+    #[inline]
+    pub fn among(&self, mask: Mask) -> Mask {
+        Mask { word: mask.word, bits: self.words[mask.word] & mask.bits }
+    }
+
+    #[inline]
+    pub fn within(&self, range: Range<Literal>) -> impl Iterator<Item = Literal> {
+        Mask::spanning(range).flat_map(|mask| self.among(mask))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Literal> {
+        self.words.iter().enumerate().flat_map(|(word, &bits)| Mask { word, bits })
+    }
+}
+
+impl Mask {
+    #[inline]
+    pub fn spanning(Range { start, end }: Range<Literal>) -> impl Iterator<Item = Self> {
+        (start / 64..end.div_ceil(64)).map(move |word| {
+            let from_start = u64::MAX << start.saturating_sub(64 * word);
+            let before_end = u64::MAX >> (64 * word + 64).saturating_sub(end);
+            Self { word, bits: from_start & before_end }
+        })
+    }
+
+    /// The set of some literals, which are in order.
+    pub fn gather(literals: &[Literal]) -> impl Iterator<Item = Self> {
+        literals.chunk_by(|a, b| a / 64 == b / 64).map(|run| Self {
+            word: run[0] / 64,
+            bits: run.iter().fold(0, |bits, literal| bits | 1 << (literal % 64)),
+        })
+    }
+}
+
+impl Iterator for Mask {
+    type Item = Literal;
+
+    #[inline]
+    fn next(&mut self) -> Option<Literal> {
+        let literal =
+            (self.bits != 0).then(|| 64 * self.word + self.bits.trailing_zeros() as usize);
+        self.bits &= self.bits.wrapping_sub(1);
+        literal
+    }
+}

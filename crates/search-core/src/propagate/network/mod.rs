@@ -1,0 +1,180 @@
+//! A problem with the indexes that propagation needs. It does not change during a search.
+
+mod counting;
+mod exclusions;
+
+pub(super) use exclusions::Exclusions;
+
+use super::bits::Bits;
+use super::lists::Lists;
+use super::problem::Sum;
+use super::{Literal, Problem, Variable};
+use crate::{Budget, Limit};
+
+pub struct Network {
+    pub(super) problem: Problem,
+    /// The literals that no constraint forbids by itself.
+    pub(super) possible: Bits,
+    pub(super) exclusions: Exclusions,
+    /// Exactly one literal of each is taken: first the variables, then the covers, then those that
+    /// follow from the rest.
+    pub(super) groups: Lists<Literal>,
+    pub(super) groups_of: Lists<usize>,
+    /// The groups before this one are needed to say what a solution is.
+    pub(super) first_implied_group: usize,
+    /// For each variable, the value that it is left with when no cover takes one of its others.
+    pub(super) spares: Vec<Option<Literal>>,
+    /// The groups to choose from. Once they are settled, so is everything.
+    pub(super) branches: Vec<usize>,
+    /// The problem's sums, then its objective.
+    pub(super) sums: Vec<Sum>,
+    /// Where each sum's terms start, among those of all sums.
+    pub(super) first_terms: Vec<usize>,
+    pub(super) watchers: Lists<Watcher>,
+    census: Census,
+}
+
+/// What must be looked at again when a variable loses a value.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Watcher {
+    Term { sum: usize, term: usize },
+    Table(usize),
+    Check(usize),
+}
+
+/// How many there are of each thing, for explanations.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Census {
+    pub derived_variables: usize,
+    pub literals: usize,
+    pub at_most_one: usize,
+    pub exactly_one: usize,
+    /// The exactly-one groups that were derived by counting.
+    pub counted: usize,
+    pub conflicts: usize,
+    pub clauses: usize,
+    pub sums: usize,
+    pub tables: usize,
+    pub checks: usize,
+}
+
+impl Network {
+    /// With `by_counting`, it looks for exactly-one groups that the problem does not state.
+    pub fn new(mut problem: Problem, by_counting: bool, budget: &Budget) -> Result<Self, Limit> {
+        let (literals, variables) = (problem.literal_count(), problem.variable_count());
+        let members = [&problem.cliques, &problem.covers, &problem.implied_covers];
+        let members: usize = members.iter().map(|lists| lists.item_count()).sum();
+        budget.admit::<[usize; 8]>(2 * literals + members + problem.conflicts.len())?;
+        let mut possible = Bits::of(literals, 0..literals);
+        problem.forbidden.iter().for_each(|&literal| possible.remove(literal));
+        let exclusions = Exclusions::new(&problem, &possible);
+
+        let stated = problem.covers.len();
+        if by_counting {
+            counting::derive_covers(&mut problem, &exclusions, &possible, &mut budget.meter())?;
+        } else {
+            let implied = std::mem::take(&mut problem.implied_covers);
+            for cover in implied.iter() {
+                problem.cliques.push(cover.iter().copied());
+            }
+        }
+        let mut groups = Lists::default();
+        for variable in 0..variables {
+            groups.push(possible.within(problem.literals(variable)));
+        }
+        for cover in problem.covers.iter().chain(problem.implied_covers.iter()) {
+            groups.push(cover.iter().copied().filter(|&literal| possible.contains(literal)));
+        }
+
+        let census = Census {
+            derived_variables: problem.inputs.iter().filter(|inputs| !inputs.is_empty()).count(),
+            literals,
+            at_most_one: problem.cliques.len(),
+            exactly_one: groups.len() - variables,
+            counted: groups.len() - variables - stated,
+            conflicts: problem.conflicts.len(),
+            clauses: problem.nogoods.len(),
+            sums: problem.sums.len(),
+            tables: problem.tables.len(),
+            checks: problem.checks.len(),
+        };
+        let mut sums = std::mem::take(&mut problem.sums);
+        sums.extend(problem.objective.clone());
+        let mut first_terms = vec![0];
+        sums.iter()
+            .for_each(|sum| first_terms.push(first_terms[first_terms.len() - 1] + sum.terms.len()));
+        let mut network = Self {
+            groups_of: groups.inverted(literals),
+            first_implied_group: variables + problem.covers.len(),
+            watchers: watchers(&problem, &sums),
+            spares: vec![],
+            branches: vec![],
+            problem,
+            possible,
+            exclusions,
+            groups,
+            sums,
+            first_terms,
+            census,
+        };
+        network.spares = (0..variables).map(|variable| network.spare(variable)).collect();
+        network.branches =
+            (0..network.groups.len()).filter(|&group| network.is_branch(group)).collect();
+        Ok(network)
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    pub fn census(&self) -> Census {
+        self.census
+    }
+
+    /// Whether groups and exclusions say everything.
+    pub fn is_exact_cover(&self) -> bool {
+        let Census { clauses, sums, tables, checks, .. } = self.census;
+        clauses + sums + tables + checks == 0
+    }
+
+    /// The sums that are constraints.
+    pub(super) fn bounded_sums(&self) -> &[Sum] {
+        &self.sums[..self.census.sums]
+    }
+
+    /// The objective's place among the sums.
+    pub(super) fn objective(&self) -> usize {
+        self.census.sums
+    }
+
+    pub(super) fn is_derived(&self, variable: Variable) -> bool {
+        !self.problem.inputs[variable].is_empty()
+    }
+
+    fn spare(&self, variable: Variable) -> Option<Literal> {
+        let is_cover = |&group: &usize| group != variable && group < self.first_implied_group;
+        let is_uncovered = |&&literal: &&Literal| !self.groups_of[literal].iter().any(is_cover);
+        let mut uncovered = self.groups[variable].iter().filter(is_uncovered);
+        let spare = *uncovered.next()?;
+        (uncovered.next().is_none() && self.exclusions.sets_of[spare].len() == 1).then_some(spare)
+    }
+
+    fn is_branch(&self, group: usize) -> bool {
+        self.spares.get(group).is_none_or(|spare| spare.is_none() && !self.is_derived(group))
+    }
+}
+
+fn watchers(problem: &Problem, sums: &[Sum]) -> Lists<Watcher> {
+    let mut watchers = vec![];
+    for (sum, Sum { terms, .. }) in sums.iter().enumerate() {
+        let terms = terms.iter().enumerate();
+        watchers.extend(terms.map(|(term, of)| (of.variable, Watcher::Term { sum, term })));
+    }
+    for (at, table) in problem.tables.iter().enumerate() {
+        watchers.extend(table.scope.iter().map(|&variable| (variable, Watcher::Table(at))));
+    }
+    for (at, check) in problem.checks.iter().enumerate() {
+        watchers.extend(check.scope.iter().map(|&variable| (variable, Watcher::Check(at))));
+    }
+    Lists::grouped(problem.variable_count(), watchers.into_iter())
+}

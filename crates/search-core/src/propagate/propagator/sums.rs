@@ -1,0 +1,125 @@
+//! Keeps the range of each sum, and removes the values that would carry it out of bounds.
+
+use super::{Clash, Propagator, Reason};
+use crate::propagate::Network;
+use crate::propagate::bits::Mask;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interval {
+    pub low: i64,
+    pub high: i64,
+}
+
+#[derive(Clone)]
+pub struct SumRanges {
+    terms: Vec<Interval>,
+    totals: Vec<Interval>,
+    /// What each total must stay within.
+    bounds: Vec<Interval>,
+    /// A sum, one of its terms, and the range that the term had.
+    trail: Vec<(usize, usize, Interval)>,
+}
+
+impl SumRanges {
+    pub fn new(network: &Network) -> Self {
+        let (sums, up_to) = (&network.sums, |high| Interval { low: 0, high });
+        Self {
+            terms: sums.iter().flat_map(|sum| &sum.spans).map(|&span| up_to(span)).collect(),
+            totals: sums.iter().map(|sum| up_to(sum.total())).collect(),
+            bounds: sums.iter().map(|sum| Interval { low: sum.least, high: sum.most }).collect(),
+            trail: vec![],
+        }
+    }
+
+    pub fn trail_length(&self) -> usize {
+        self.trail.len()
+    }
+
+    pub fn restore(&mut self, trail_length: usize) {
+        while self.trail.len() > trail_length
+            && let Some((sum, term, range)) = self.trail.pop()
+        {
+            self.replace(sum, term, range);
+        }
+    }
+
+    #[inline]
+    fn replace(&mut self, sum: usize, term: usize, range: Interval) -> Interval {
+        let old = std::mem::replace(&mut self.terms[term], range);
+        self.totals[sum].low += range.low - old.low;
+        self.totals[sum].high += range.high - old.high;
+        old
+    }
+}
+
+impl Propagator<'_> {
+    /// The least and the most that a sum can still come to.
+    #[inline]
+    pub fn total(&self, sum: usize) -> Interval {
+        self.ranges.totals[sum]
+    }
+
+    #[inline]
+    pub fn bounds(&self, sum: usize) -> Interval {
+        self.ranges.bounds[sum]
+    }
+
+    /// From now on a sum must come to at least this. No decision may stand.
+    pub fn raise_floor(&mut self, sum: usize, floor: i64) -> bool {
+        self.ranges.bounds[sum].low = floor;
+        self.pending.push(sum);
+        floor <= self.total(sum).high && self.propagate().is_ok()
+    }
+
+    #[inline]
+    pub(super) fn update_term(&mut self, sum: usize, term: usize) {
+        let weighted = &self.network.sums[sum].terms[term];
+        let literals = self.network.problem.literals(weighted.variable);
+        let weight = |literal| weighted.weights[literal - literals.start];
+        let mut range = Interval { low: i64::MAX, high: 0 };
+        if self.size(weighted.variable) == 1 {
+            let only = weight(self.only(weighted.variable));
+            range = Interval { low: only, high: only };
+        } else {
+            self.alive.within(literals.clone()).map(weight).for_each(|weight| {
+                range = Interval { low: range.low.min(weight), high: range.high.max(weight) };
+            });
+        }
+        let term = self.network.first_terms[sum] + term;
+        if range != self.ranges.terms[term] {
+            let old = self.ranges.replace(sum, term, range);
+            self.ranges.trail.push((sum, term, old));
+            self.pending.push(sum);
+        }
+    }
+
+    pub(super) fn filter_sum(&mut self, at: usize) -> Result<(), Clash> {
+        let network = self.network;
+        let (sum, total, bounds) = (&network.sums[at], self.total(at), self.bounds(at));
+        let (may_rise, may_fall) = (bounds.high - total.low, total.high - bounds.low);
+        let slack = may_rise.min(may_fall);
+        if total.high - total.low <= slack {
+            return Ok(());
+        }
+        for (term, _) in sum.spans.iter().enumerate().take_while(|&(_, &span)| span > slack) {
+            self.work += 1;
+            let Interval { low, high } = self.ranges.terms[network.first_terms[at] + term];
+            if high - low <= slack {
+                continue;
+            }
+            let weighted = &sum.terms[term];
+            let literals = network.problem.literals(weighted.variable);
+            for mask in Mask::spanning(literals.clone()) {
+                for literal in self.alive.among(mask) {
+                    let weight = weighted.weights[literal - literals.start];
+                    if weight - low > may_rise {
+                        self.remove(literal, Reason::TooHigh(at as u32))?;
+                    } else if high - weight > may_fall {
+                        self.remove(literal, Reason::TooLow(at as u32))?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

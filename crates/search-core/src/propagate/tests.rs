@@ -1,0 +1,201 @@
+//! Holds every search against trying all assignments, on small random problems.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::Budget;
+
+type Condition = Box<dyn Fn(&[usize]) -> bool>;
+
+/// A problem, and what its constraints mean.
+struct Sample {
+    problem: Problem,
+    conditions: Vec<Condition>,
+    variables: usize,
+    size: usize,
+    random: Rng,
+}
+
+impl Sample {
+    fn new(seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let (variables, size) =
+            [(10, 2), (7, 3), (4, 4), (5, 5), (3, 9), (3, 17)][random.usize(..6)];
+        let mut problem = Problem::default();
+        for _ in 0..variables {
+            problem.add_variable(size, &[]);
+        }
+        let mut sample = Self { problem, conditions: vec![], variables, size, random };
+        let sorts = if seed.is_multiple_of(2) { 3 } else { 7 };
+        for _ in 0..sample.random.usize(..7) {
+            let sort = sample.random.usize(..sorts);
+            sample.constrain(sort);
+        }
+        sample
+    }
+
+    fn scope(&mut self, sizes: RangeInclusive<usize>) -> Vec<Variable> {
+        let mut scope: Vec<_> = (0..self.variables).collect();
+        self.random.shuffle(&mut scope);
+        scope.truncate(self.random.usize(sizes));
+        scope
+    }
+
+    fn terms(&mut self, weight: fn(&mut Rng, usize) -> i64) -> Vec<Weighted> {
+        let scope = self.scope(2..=self.variables);
+        let mut weights = || (0..self.size).map(|value| weight(&mut self.random, value)).collect();
+        scope.into_iter().map(|variable| Weighted { variable, weights: weights() }).collect()
+    }
+
+    fn add_sum(&mut self, terms: Vec<Weighted>, bounds: RangeInclusive<i64>) {
+        self.problem.add_sum(terms.clone(), bounds.clone());
+        self.conditions.push(Box::new(move |values| bounds.contains(&total(&terms, values))));
+    }
+
+    fn constrain(&mut self, sort: usize) {
+        let size = self.size;
+        match sort {
+            0 => {
+                let mut terms = self.terms(|_, value| value as i64);
+                terms.truncate(size);
+                self.problem.add_distinct(&terms);
+                self.conditions.push(Box::new(move |values| {
+                    let value = |at: usize| values[terms[at].variable];
+                    (0..terms.len()).all(|a| (0..a).all(|b| value(a) != value(b)))
+                }));
+            }
+            1 => {
+                let (scope, share) = (self.scope(2..=2), self.random.f32().sqrt());
+                let allowed: Vec<_> = (0..size * size).map(|_| self.random.f32() < share).collect();
+                self.problem.relate(scope[0], scope[1], &allowed);
+                let allows =
+                    move |values: &[usize]| allowed[values[scope[0]] * size + values[scope[1]]];
+                self.conditions.push(Box::new(allows));
+            }
+            2 => {
+                let (terms, least) =
+                    (self.terms(|_, value| i64::from(value == 0)), self.random.i64(0..3));
+                let most = least + self.random.i64(0..2);
+                self.add_sum(terms, least..=most);
+            }
+            3 => {
+                let (terms, least) =
+                    (self.terms(|random, _| random.i64(-4..5)), self.random.i64(-6..3));
+                let most = least + self.random.i64(0..9);
+                self.add_sum(terms, least..=most);
+            }
+            4 => {
+                let scope = self.scope(1..=4).into_iter();
+                let parts: Vec<_> =
+                    scope.map(|of| (of, self.random.usize(..size), self.random.bool())).collect();
+                self.problem.forbid_together(parts.iter().map(|&(of, value, is_taken)| {
+                    if is_taken {
+                        Event::taken(of * size + value)
+                    } else {
+                        Event::removed(of * size + value)
+                    }
+                }));
+                self.conditions.push(Box::new(move |values| {
+                    parts.iter().any(|&(of, value, is_taken)| (values[of] == value) != is_taken)
+                }));
+            }
+            _ => {
+                let (scope, salt) = (self.scope(3..=3), self.random.u64(..));
+                let holds = move |values: &[usize]| {
+                    Rng::with_seed(
+                        values.iter().fold(salt, |all, &of| all.wrapping_mul(31) ^ of as u64),
+                    )
+                    .bool()
+                };
+                if sort == 5 {
+                    let rows = assignments(3, size).filter(|row| holds(row));
+                    self.problem.add_table(scope.clone(), &rows.flatten().collect::<Vec<_>>());
+                } else {
+                    self.problem.add_check(scope.clone(), Box::new(holds));
+                }
+                self.conditions
+                    .push(Box::new(move |values| holds(&[0, 1, 2].map(|at| values[scope[at]]))));
+            }
+        }
+    }
+}
+
+fn total(terms: &[Weighted], values: &[usize]) -> i64 {
+    terms.iter().map(|term| term.weights[values[term.variable]]).sum()
+}
+
+fn assignments(variables: usize, size: usize) -> impl Iterator<Item = Solution> {
+    let digits = move |code: usize| {
+        (0..variables as u32).rev().map(|at| code / size.pow(at) % size).collect()
+    };
+    (0..size.pow(variables as u32)).map(digits)
+}
+
+/// Each tactic by itself and at once, and then all of them with some patience.
+fn tactics() -> [Tactics; 7] {
+    let none = Tactics { fewest_options: true, ..Tactics::default() };
+    let all = Tactics {
+        vectors: true,
+        learning: true,
+        remembering: true,
+        symmetry: true,
+        patience: 30,
+        ..none
+    };
+    [
+        Tactics { patience: u64::MAX, ..Tactics::default() },
+        Tactics { vectors: true, patience: 1 << 30, ..none },
+        Tactics { learning: true, ..none },
+        Tactics { learning: true, remembering: true, ..none },
+        Tactics { symmetry: true, ..none },
+        Tactics { symmetry: true, vectors: true, ..none },
+        all,
+    ]
+}
+
+#[test]
+fn every_search_agrees_with_trying_everything() {
+    let budget = Budget::unlimited(1);
+    for seed in 0..400 {
+        let mut sample = Sample::new(seed);
+        let objective = sample.terms(|random, _| random.i64(-9..10));
+        let Sample { mut problem, conditions, variables, size, mut random } = sample;
+        let givens: Vec<_> =
+            (0..random.usize(..2)).map(|_| random.usize(..variables * size)).collect();
+        let is_solution = |values: &Solution| {
+            givens.iter().all(|given| values[given / size] == given % size)
+                && conditions.iter().all(|holds| holds(values))
+        };
+        let expected: Vec<_> = assignments(variables, size).filter(is_solution).collect();
+        problem.maximize(objective.clone());
+        let network = Network::new(problem, seed % 5 > 0, &budget).unwrap();
+        let literals = (0..variables * size).map(Some).collect();
+        let lattices = [Lattice { sizes: vec![variables, size], literals }];
+        for tactics in tactics() {
+            let solver = || Solver::new(&network, &lattices, &givens, tactics, &budget);
+            let context = format!("seed {seed}, {tactics:?}");
+            assert_eq!(solver().count().unwrap(), expected.len().into(), "{context}");
+
+            let mut some = solver().some(12).unwrap();
+            some.sort();
+            some.dedup();
+            assert_eq!(some.len(), expected.len().min(12), "{context}");
+            assert!(some.iter().all(is_solution), "{context}");
+
+            let best = solver().best().unwrap();
+            assert!(best.iter().all(is_solution), "{context}");
+            let value = |values: &Solution| total(&objective, values);
+            assert_eq!(best.as_ref().map(value), expected.iter().map(value).max(), "{context}");
+        }
+        let mut listed = vec![];
+        let solver = Solver::new(&network, &lattices, &givens, Tactics::default(), &budget);
+        let mut list = |solution| -> Result<bool, crate::Limit> {
+            listed.push(solution);
+            Ok(true)
+        };
+        solver.each(&mut list).unwrap();
+        assert_eq!(listed, expected, "seed {seed}");
+    }
+}
