@@ -5,14 +5,14 @@ use puz_model::{Evidence, Halt, Outcome, Stats, Stop, Verdict};
 use crate::graph_walk::GraphWalk;
 use crate::method::{Method, Plan, Refusal};
 use crate::orders::Orders;
-use crate::placement::EveryAssignment;
+use crate::placement::{EveryAssignment, Propagation};
 use crate::plain::Plain;
 use crate::regions::{RegionFill, RegionUnions};
 use crate::replay::check_solutions;
 use crate::{Explanation, Job, Note};
 
 /// The most specialised first.
-const SHORTCUTS: &[&dyn Method] = &[&RegionUnions, &GraphWalk];
+const SHORTCUTS: &[&dyn Method] = &[&RegionUnions, &Propagation, &GraphWalk];
 
 /// Between them these take every question, and they cannot be switched off.
 const PLAIN_METHODS: &[&dyn Method] = &[&RegionFill, &Orders, &EveryAssignment, &Plain];

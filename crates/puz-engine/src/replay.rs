@@ -8,7 +8,7 @@ use crate::method::Refusal;
 
 /// A method that disagrees with the interpreter has a bug. Tests stop there; users get the next
 /// method's answer.
-fn insist(holds: bool, claim: &str) -> Result<(), Refusal> {
+pub fn insist(holds: bool, claim: &str) -> Result<(), Refusal> {
     debug_assert!(holds, "the interpreter denies that {claim}");
     if holds { Ok(()) } else { Err(Refusal::unfit(format!("the interpreter denies that {claim}"))) }
 }

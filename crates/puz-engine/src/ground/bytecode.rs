@@ -26,6 +26,12 @@ impl<'a> Terrain<'a> {
         }
     }
 
+    /// For code that reads none.
+    pub fn none() -> Self {
+        static EMPTY: Picture = Picture::Wide(Vec::new());
+        Self { picture: &EMPTY, frame: Grid { height: 0, width: 0, wrap: false }, off_board: 0 }
+    }
+
     #[inline]
     pub fn code(&self, row: i64, col: i64) -> i64 {
         self.frame
@@ -73,7 +79,7 @@ enum Instruction {
 #[derive(Clone, Debug, Default)]
 pub struct Routine(Range<u32>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Bytecode {
     code: Vec<(Register, Instruction)>,
     initial: Vec<i64>,
@@ -87,14 +93,14 @@ pub struct Bytecode {
 impl Bytecode {
     pub fn new(view: &View) -> Self {
         let initial = view.fields.iter().map(|field| field.1.low).chain([0, 0]).collect();
-        Self {
-            code: vec![],
-            initial,
-            registers: HashMap::new(),
-            constants: HashMap::new(),
-            tables: HashMap::new(),
-            shared: HashSet::new(),
-        }
+        Self { initial, ..Self::default() }
+    }
+
+    /// Its first registers hold these terms, and it reads no field but through them.
+    pub fn over(inputs: impl Iterator<Item = Term>) -> Self {
+        let registers: HashMap<_, _> = inputs.zip(0..).collect();
+        let (initial, shared) = (vec![0; registers.len()], registers.keys().copied().collect());
+        Self { initial, registers, shared, ..Self::default() }
     }
 
     /// Fresh registers, once every routine is added. The caller sets the fields in them.
@@ -105,7 +111,7 @@ impl Bytecode {
     /// Where a term's value is found, after a routine that computes it.
     pub fn register(&mut self, terms: &Terms, term: Term) -> usize {
         (match terms[term] {
-            Op::Field(field) => field as Register,
+            Op::Field(field) if !self.registers.contains_key(&term) => field as Register,
             Op::Const(value) => self.constant(value),
             _ => *self.registers.entry(term).or_insert_with(|| {
                 self.initial.push(0);

@@ -13,7 +13,7 @@ pub struct Findings<'a> {
     /// The first two solutions, or the best one.
     kept: Vec<State>,
     best: Option<i64>,
-    count: u64,
+    pub count: u64,
     refused: bool,
 }
 

@@ -1,12 +1,30 @@
 //! Puzzles with unknowns.
+//!
+//! [`Propagation`] lowers the rules to terms, encodes those as constraints, and hands them to
+//! [`search_core::propagate`]. [`EveryAssignment`] is the plain method that it is held against.
 
+mod constraints;
+mod encode;
+mod explanation;
 mod findings;
 mod plain;
+mod propagation;
+mod unknowns;
 
 pub use plain::EveryAssignment;
+pub use propagation::Propagation;
 
 use crate::Job;
 use crate::method::Refusal;
+
+const COUNTED_GROUPS: &str = "counted-groups";
+const FEWEST_OPTIONS: &str = "fewest-options";
+const LEARNING: &str = "learning";
+const REMEMBERING: &str = "remembering";
+const SHARED_CONSTRAINTS: &str = "shared-constraints";
+const SYMMETRY: &str = "placement-symmetry";
+const TABLES: &str = "constraint-tables";
+const VECTOR_COVER: &str = "vector-cover";
 
 fn has_unknowns(job: Job) -> Result<(), Refusal> {
     use puz_model::Ask::*;

@@ -31,7 +31,7 @@ impl Filling {
 #[derive(Clone, Copy, Debug)]
 pub struct Quota<'a> {
     what: &'a Selector,
-    label: Option<i64>,
+    pub label: Option<i64>,
     /// How many cells of the whole board must count towards it.
     pub wanted: i64,
 }

@@ -7,6 +7,7 @@ mod edits;
 mod expr;
 mod matchers;
 mod operations;
+mod requirements;
 mod scene;
 mod symbolic;
 mod variables;

@@ -16,6 +16,11 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// With that term for each of the view's fields.
+    pub fn of(fields: Vec<Term>) -> Self {
+        Self { before: fields.into(), changed: BTreeMap::new() }
+    }
+
     pub fn get(&self, field: FieldId) -> Term {
         self.changed.get(&field).copied().unwrap_or(self.before[field])
     }
@@ -36,10 +41,7 @@ impl Lowering<'_> {
     /// Any state at all: each field is itself.
     pub fn scene(&mut self) -> Scene {
         let fields = self.view.fields.iter().enumerate();
-        Scene {
-            before: fields.map(|(id, field)| self.terms.field(id, field.1)).collect(),
-            changed: BTreeMap::new(),
-        }
+        Scene::of(fields.map(|(id, field)| self.terms.field(id, field.1)).collect())
     }
 
     /// The field that a term picks.

@@ -1,0 +1,116 @@
+//! Says in words what was made of the rules, and how they will be searched.
+
+use puz_model::{Algorithm, Ask, Tally};
+use search_core::propagate::{Census, Solver, Tactics};
+
+use super::constraints::{Constraints, Fit};
+use super::{COUNTED_GROUPS, FEWEST_OPTIONS, LEARNING, REMEMBERING, SYMMETRY, VECTOR_COVER};
+use crate::{Explanation, Job, Note};
+
+pub fn explain(
+    job: Job,
+    constraints: &Constraints,
+    tactics: Tactics,
+    solver: &Solver,
+) -> Explanation {
+    let census = constraints.network.census();
+    let is_listing =
+        matches!(job.ask, Ask::Solutions(Tally::List)) || matches!(constraints.fit, Fit::Loose(_));
+    let is_counting = !is_listing && matches!(job.ask, Ask::Solutions(_));
+    let is_optimising = !is_listing && matches!(job.ask, Ask::BestSolution);
+    let symmetries = if is_counting { solver.symmetry_count().unwrap_or(0) } else { 0 };
+
+    let mut notes = vec![];
+    let mut note = |name, is_allowed: bool, fits: bool, does: &str, needs: &str| {
+        let reason = match (is_allowed, fits) {
+            (false, _) if job.algorithm == Some(Algorithm::Dfs) => "`dfs` is a plain search",
+            (false, _) => "it is switched off",
+            (true, false) => needs,
+            (true, true) => does,
+        };
+        notes.push(Note { name, taken: is_allowed && fits, reason: reason.into() });
+    };
+    note(
+        COUNTED_GROUPS,
+        job.shortcuts.allow(COUNTED_GROUPS),
+        census.counted > 0,
+        &format!("counting shows that {} groups each hold exactly one", census.counted),
+        "no count forces a group to be filled",
+    );
+    note(
+        FEWEST_OPTIONS,
+        tactics.fewest_options,
+        true,
+        "it branches where the fewest options are left",
+        "",
+    );
+    note(
+        VECTOR_COVER,
+        tactics.vectors,
+        constraints.network.is_exact_cover() && !is_listing && !is_optimising,
+        "groups and conflicts say everything, so small groups are searched with vector instructions",
+        "it counts or finds solutions, where groups and conflicts say everything",
+    );
+    note(
+        LEARNING,
+        tactics.learning,
+        !is_listing && !is_counting,
+        "a hard search learns from its dead ends, and restarts",
+        "it does not serve to meet every solution",
+    );
+    note(
+        REMEMBERING,
+        tactics.remembering,
+        is_counting || is_optimising,
+        "a hard search tries solving each distinct remainder of the puzzle once",
+        "it serves counts and best solutions",
+    );
+    note(
+        SYMMETRY,
+        tactics.symmetry,
+        symmetries > 0,
+        &format!(
+            "{symmetries} swaps, mirrorings and turns keep the rules, so a hard count weighs one of each class"
+        ),
+        if is_counting {
+            "none was found that keeps the rules and the givens"
+        } else {
+            "it serves counts"
+        },
+    );
+
+    let name = job.algorithm.unwrap_or(Algorithm::Backtracking).name();
+    let bounding = if is_optimising { ", by branch and bound" } else { "" };
+    let judging = match &constraints.fit {
+        Fit::Exact => String::new(),
+        Fit::UnlessFaulty(_) => "; a search of its own looks for a rule that fails".into(),
+        Fit::Loose(reason) => format!("; the interpreter judges each assignment, since {reason}"),
+    };
+    let (unknowns, options) =
+        (constraints.unknowns.sizes.len(), constraints.unknowns.sizes.iter().sum::<usize>());
+    Explanation {
+        layout: format!(
+            "a bit for each of the {options} options of {unknowns} unknowns{}",
+            listed(census)
+        ),
+        bits_per_state: Some(options as u32),
+        algorithm: format!("{name} with propagation{bounding}{judging}"),
+        notes,
+        ..Explanation::default()
+    }
+}
+
+fn listed(census: Census) -> String {
+    let counts = [
+        (census.exactly_one, "exactly-one groups"),
+        (census.at_most_one, "at-most-one groups"),
+        (census.conflicts, "conflicts"),
+        (census.clauses, "clauses"),
+        (census.sums, "sums"),
+        (census.tables, "tables"),
+        (census.checks, "checks"),
+        (census.derived_variables, "derived unknowns"),
+    ];
+    let present = counts.into_iter().filter(|&(count, _)| count > 0);
+    present.map(|(count, what)| format!("; {what}: {count}")).collect()
+}
