@@ -121,3 +121,42 @@ impl From<std::process::Output> for Ran {
         Self { status, out: text(output.stdout), err: text(output.stderr) }
     }
 }
+
+/// Output without what changes from run to run, or as the engine is tuned: times, sizes in
+/// memory, the text format's line of figures, and JSON's `stats`.
+pub fn without_figures(output: &str) -> String {
+    let is_unit =
+        |word: &str| ["ms", "s", "KiB", "MiB", "GiB"].contains(&word.trim_end_matches(':'));
+    let line = |line: &str| {
+        let line = line.split_once(r#", "stats": "#).map_or(line, |(before, _)| before);
+        let words: Vec<_> = line.split_whitespace().filter(|&word| word != "<").collect();
+        if !words.iter().any(|word| is_unit(word)) {
+            return format!("{line}\n");
+        } else if words.contains(&"·") {
+            return "[figures]\n".into();
+        }
+        let is_figure = |&at: &usize| words[at..].iter().take(2).any(|word| is_unit(word));
+        let kept = (0..words.len()).filter(|at| !is_figure(at)).map(|at| words[at]);
+        kept.collect::<Vec<_>>().join(" ") + "\n"
+    };
+    output.lines().map(line).collect()
+}
+
+/// A folder that lasts as long as the value, with these files in it.
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+/// Runs the command beside these files.
+pub fn run_with(files: &[(&str, &str)], arguments: &[&str]) -> Ran {
+    run(folder_with(files).path(), arguments)
+}
+
+impl Ran {
+    /// The objects of JSON output.
+    pub fn objects(&self) -> Vec<serde_json::Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
+    }
+}

@@ -1,0 +1,65 @@
+//! `puzc verify` takes what `solve` writes, and finds the first fault in anything else.
+
+use crate::support::{fixture, run, run_with};
+
+fn rules(name: &str) -> String {
+    fixture(&format!("conformance/rules/{name}.puz")).to_str().unwrap().into()
+}
+
+#[test]
+fn what_solve_writes_is_valid_in_either_format() {
+    let names = "boulders emoji ice jugs keys knights-tour lights-out loopover most-knights octile \
+                 river roads rush-hour salesman sokoban sokoban-strong sudoku torus triangle-pegs";
+    for file in names.split(' ').map(rules) {
+        let solve = |format| run(&fixture(""), &["solve", &file, "--format", format]).out;
+        let text = solve("text");
+        let moves = text
+            .split("\n\n")
+            .find(|paragraph| paragraph.lines().next().unwrap().contains(" moves:"));
+        for solution in [&*solve("json")].into_iter().chain(moves) {
+            let ran = run_with(&[("saved", solution)], &["verify", &file, "--solution", "saved"]);
+            assert_eq!(ran.status, 0, "{file}\n{solution}\n{}{}", ran.out, ran.err);
+        }
+    }
+}
+
+#[test]
+fn typed_solutions_are_judged() {
+    let saved = |answer, to| {
+        format!(
+            r#"{{"answer": "{answer}", "steps": [{{"move": "drive", "to": "Fir"}}, {{"move": "drive", "to": "{to}"}}]}}"#
+        )
+    };
+    for (name, solution, status, words) in [
+        ("sokoban", "ruulldRddlU", 0, "11 moves"),
+        ("sokoban", "right up x2 left x2 down right down x2 left up", 0, "11 moves"),
+        ("sokoban", "walk right walk up", 1, "after 2 moves, the goal is not reached"),
+        ("sokoban", "walk right, push up, walk left", 1, "move 2 is illegal"),
+        ("sokoban", "walk", 1, "move 1 could mean several"),
+        ("sokoban", "", 1, "the goal is not reached"),
+        (
+            "rush-hour",
+            "B right, D up, F up, G left 3, C down 3, H left 2, E down 2, A right 3",
+            0,
+            "8 moves",
+        ),
+        ("jugs", "pour 2 1", 1, "the goal is not reached"),
+        ("roads", "Ash Fir Elm", 0, "cost 23"),
+        ("roads", &saved(23, "Elm"), 0, "cost 23"),
+        ("roads", &saved(20, "Elm"), 1, "the answer says 20"),
+        ("roads", &saved(23, "Dale"), 1, "move 2 is illegal"),
+        ("roads", r#"{"steps": ["#, 2, "not the output"),
+        ("salesman", "1 2 3 4", 1, "only 3 of the 4"),
+        ("salesman", "1 2 1 3 1", 1, "twice"),
+        ("queens-by-row", "1 5 8 6 3 7 2 4", 0, "a solution"),
+        ("queens-by-row", "1 2 3 4 5 6 7 8", 1, "breaks"),
+        ("queens-by-row", "1 5 8", 1, "column[4]"),
+        ("sudoku", "634678912", 1, "cell (1, 1)"),
+    ] {
+        let ran = run_with(&[], &["verify", &rules(name), "--solution", solution]);
+        assert!(
+            ran.status == status && (ran.out.contains(words) || ran.err.contains(words)),
+            "{solution}: {ran:?}"
+        );
+    }
+}
