@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::token::{Class, PICTURE_QUOTES, Token, tokens};
+use crate::token::{CURLY_DOUBLE_QUOTES, Class, PICTURE_QUOTES, Token, tokens};
 use crate::{MAX_NESTING, Span, SyntaxError, mistakes};
 
 /// Text that is ready for the grammar.
@@ -32,6 +32,10 @@ impl Layout {
                     matches!(next.class, Class::Space | Class::LineEnd | Class::Comment)
                 };
                 while tokens.next_if(is_blank).is_some() {}
+                if tokens.peek().is_none_or(|next| next.class != Class::Picture && next.text != "{")
+                {
+                    scanner.refuse_bare_picture(token)?;
+                }
                 scanner.line_end(token.start, tokens.peek());
             } else {
                 scanner.token(token)?;
@@ -106,6 +110,7 @@ impl<'a> Scanner<'a> {
             }
             _ => self.layout.text.push_str(token.text),
         }
+        self.refuse_bare_picture(token)?;
         self.frame().item_start.get_or_insert(token.start);
         match token.text {
             "(" | "[" | "{" => self.open(token),
@@ -126,6 +131,34 @@ impl<'a> Scanner<'a> {
             return Err(SyntaxError::too_deep(self.span(token.range())));
         }
         Ok(())
+    }
+
+    /// A picture without its quotes would give an error for every row, so it ends the parse here.
+    fn refuse_bare_picture(&self, token: Token) -> Result<(), SyntaxError> {
+        let [top] = &self.frames[..] else { return Ok(()) };
+        let keyword = top.item_start.map(|start| start..start + self.last.len());
+        let opener = keyword
+            .clone()
+            .and_then(|keyword| self.source.get(keyword))
+            .filter(|&word| word == self.last);
+        let is_misquoted = token.text == "'''" || token.text.starts_with(CURLY_DOUBLE_QUOTES);
+        let place = match opener {
+            Some("grid") if token.class == Class::LineEnd => keyword,
+            Some("grid") if is_misquoted || token.text == "{" => Some(token.range()),
+            Some("goal")
+                if is_misquoted
+                    && self.source[token.range().end..]
+                        .trim_start_matches([' ', '“', '”'])
+                        .starts_with(['\n', '\r']) =>
+            {
+                Some(token.range())
+            }
+            None if top.item_start.is_none() && token.text.starts_with("###") => {
+                Some(token.range())
+            }
+            _ => None,
+        };
+        place.map_or(Ok(()), |place| Err(mistakes::bare_picture(self.span(place), opener)))
     }
 
     /// Whether a picture lacks its end, and ran on to the start of the next one.

@@ -124,6 +124,7 @@ fn mark_length(rest: &str) -> Option<usize> {
             | "=<"
             | "<>"
             | "**"
+            | "++"
             | "+="
             | "-="
             | "*="

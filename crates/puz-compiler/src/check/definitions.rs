@@ -9,7 +9,7 @@ use puz_syntax::{MAX_NESTING, Span};
 use super::Checker;
 use super::arena::too_large;
 use super::names::Binding;
-use super::operand::{Needed, Operand};
+use super::operand::{NeededBefore, Operand};
 use super::types::Type;
 use crate::problem::{Checked, Problems, all, both, place, problem};
 
@@ -89,8 +89,14 @@ impl<'a> Checker<'a> {
     }
 
     fn domain(&mut self, list: &'a ast::Expr, what: &str) -> Checked<(ExprId, Type)> {
+        if let ast::ExprKind::List(items) = &list.kind
+            && let [range @ ast::Expr { kind: ast::ExprKind::Range(..), .. }] = &items[..]
+        {
+            return Err(problem(list.span, "a range is a list already")
+                .help(format!("write {} without the square brackets", self.quote(range.span))));
+        }
         let (id, item) = self.list(list)?;
-        Ok((self.fixed(self.arena.exact(id)?, Needed::BeforeThePieces, list.span, what)?, item))
+        Ok((self.fixed(self.arena.exact(id)?, NeededBefore::Pieces, list.span, what)?, item))
     }
 
     /// Uses a `let`, with as many arguments as it has parameters.

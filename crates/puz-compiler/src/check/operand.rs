@@ -48,10 +48,10 @@ impl Operand {
 
 /// How early a value is needed, which bounds what it may read.
 #[derive(Clone, Copy)]
-pub(super) enum Needed {
-    BeforeTheBoard,
-    BeforeThePieces,
-    BeforeTheVariables,
+pub(super) enum NeededBefore {
+    Board,
+    Pieces,
+    Variables,
 }
 
 impl<'a> Checker<'a> {
@@ -108,6 +108,9 @@ impl<'a> Checker<'a> {
             }
             (Type::Truth, Type::Whole | Type::Decimal) => {
                 error.help(format!("write `if {it} then 1 else 0`"))
+            }
+            (Type::Pair, Type::Truth) => {
+                error.help(format!("say what is there, as in `player at {it}` or `{it} is _`"))
             }
             (Type::Pair, Type::Whole) => error.help("a pair's numbers are its `.row` and `.col`"),
             (Type::List(item), Type::Truth) if **item == Type::Truth => {
@@ -210,7 +213,7 @@ impl<'a> Checker<'a> {
     pub(super) fn fixed(
         &self,
         id: ExprId,
-        needed: Needed,
+        needed: NeededBefore,
         span: Span,
         what: &str,
     ) -> Checked<ExprId> {
@@ -219,12 +222,12 @@ impl<'a> Checker<'a> {
             _ if reads.any_of(Reads::VARS) => {
                 ("a variable", "use a `param` or a `let` for a value that does not change")
             }
-            Needed::BeforeTheBoard
+            NeededBefore::Board
                 if reads.any_of(Reads::BOARD | Reads::SYMBOLS | Reads::GROUND | Reads::PIECES) =>
             {
                 ("the board", "it is needed before the board is made, so use numbers and params")
             }
-            Needed::BeforeThePieces if reads.any_of(Reads::PIECES) => {
+            NeededBefore::Pieces if reads.any_of(Reads::PIECES) => {
                 ("where pieces stand", "use `cells`, a kind of floor, or a range of numbers")
             }
             _ => return Ok(id),
@@ -235,6 +238,6 @@ impl<'a> Checker<'a> {
     /// A whole number that only params may change.
     pub(super) fn constant(&mut self, expr: &'a ast::Expr, what: &str) -> Checked<ExprId> {
         let id = self.exact(expr, &Type::Whole)?;
-        self.fixed(id, Needed::BeforeTheBoard, expr.span, what)
+        self.fixed(id, NeededBefore::Board, expr.span, what)
     }
 }

@@ -21,6 +21,20 @@ const FORMS: &[(&str, &str)] = &[
     ("choose", "an unknown has a range and no value: `choose column[1..8] in 1..8`"),
     ("move", "a move has a name and clauses: `move step { slide player along orthogonal }`"),
     ("auto", "an auto has a name and clauses: `auto fall { slide boulder along down }`"),
+    ("goal", "a goal is a condition, such as `player on exit`, `player at (1, 1)` or `water == 4`"),
+    (
+        "require",
+        "write a condition, such as `require a != b` or `require all(q[i] != i for i in 1..n)`",
+    ),
+    ("when", "write a condition on a line of its own, such as `when water < 8`"),
+    (
+        "find",
+        "ask, say, `find shortest path`, `find any solution` or `find shortest path using astar expect 12`",
+    ),
+    (
+        "count",
+        "ask, say, `count paths`, `count states`, `count solutions` or `count regions of floor along orthogonal`",
+    ),
     ("fill", "write `fill digit`, or `fill black|white` for a choice of kinds"),
     ("place", "say how many and of what: `place 8 queen`"),
     (

@@ -109,6 +109,18 @@ fn comments_and_quotes(failure: &Failure) -> Option<SyntaxError> {
                 .error("symbols and nodes go in single quotes")
                 .help(format!("write `'{inside}'`")),
         )
+    } else if opener == "'" && failure.expects(Rule::kw_wall) {
+        Some(
+            failure
+                .error("the symbol comes first in a legend entry")
+                .help(format!("write `'{inside}' = {}`", failure.head())),
+        )
+    } else if opener == "'"
+        && (failure.expects(Rule::thing) || matches!(failure.previous(), "slide" | "fill"))
+    {
+        Some(failure.error("rules speak of kinds, not of symbols").help(format!(
+            "write the name that the legend gives `'{inside}'`, or `_` for an open cell"
+        )))
     } else if opener == "'" && failure.expects(Rule::string) {
         Some(failure.error("this text needs double quotes").help(format!("write `\"{inside}\"`")))
     } else {
@@ -206,8 +218,11 @@ fn misplaced(failure: &Failure) -> Option<SyntaxError> {
         return None;
     }
     let assigns = failure.found.class == Class::Word
-        && matches!(failure.next(), "=" | "[" | "+=" | "-=" | ":=")
-        && failure.after.iter().any(|token| matches!(token.text, "=" | "+=" | "-=" | ":="));
+        && matches!(failure.next(), "=" | "[" | "+=" | "-=" | ":=" | "++" | "--")
+        && failure
+            .after
+            .iter()
+            .any(|token| matches!(token.text, "=" | "+=" | "-=" | ":=" | "++" | "--"));
     Some(if assigns && in_move {
         failure
             .error("a change to a variable starts with `set`")
@@ -216,6 +231,14 @@ fn misplaced(failure: &Failure) -> Option<SyntaxError> {
         failure.error(format!("`{found}` needs a word before it to say what it is")).help(format!(
             "write `let {found} = …` for a fixed value, `param {found} = …` for one that `--set` can change, or `var {found} in 0..9 = …` for one that moves change"
         ))
+    } else if at_top && found == "for" {
+        failure
+            .error("`for` cannot repeat statements")
+            .help("write `require all(… for i in 1..n)`, or `move NAME for i in 1..n { … }`")
+    } else if matches!(found, "--" | "%") {
+        failure
+            .error(format!("`{found}` does not start a comment"))
+            .help("comments start with `//` and run to the end of the line")
     } else if at_top && (CLAUSES.contains(&found) || found == "[") {
         let what = if found == "[" { "a pattern".into() } else { format!("`{found}`") };
         failure.error(format!("{what} belongs inside a move")).help(form_of("move")?)
@@ -284,6 +307,18 @@ fn loose_ends(failure: &Failure) -> Option<SyntaxError> {
         "for" if could_end && failure.expects(Rule::operator) => failure
             .error("a `for` in a value needs brackets around it")
             .help("write `all(condition for x in list)`, `any(…)`, or `[value for x in list]`"),
+        "(" if failure.head() == "move" && failure.before.len() == 2 => failure
+            .error("a move takes its arguments from `for`")
+            .help(format!("write `move {} for x in 1..3 {{ … }}`", failure.previous())),
+        "<" if failure.expects(Rule::both_ways) => failure
+            .error("an edge points right, or both ways")
+            .help("write `a -> b`, or `a -- b` for both ways"),
+        "}" if failure.expects(Rule::colon) && failure.expects(Rule::operator) => failure
+            .error("braces around a value make a table")
+            .help("a condition needs no braces, and a list goes in square brackets"),
+        "," if could_end && failure.before.iter().any(|token| token.text == "using") => failure
+            .error("a question takes one algorithm")
+            .help("repeat the question, or compare them with `--using bfs,dfs`"),
         "(" if failure.previous() == "for" => failure
             .error("`for` cannot take a pair apart")
             .help("write `for c in cells`, and use `c.row` and `c.col`"),
@@ -327,7 +362,11 @@ fn words(failure: &Failure) -> Option<SyntaxError> {
     } else if failure.expects(Rule::name) && !failure.expects_value() && RESERVED.contains(&found) {
         Some(SyntaxError::reserved(Span::within(failure.base, failure.found.range()), found))
     } else if failure.expects(Rule::both_ways) {
-        misspelt(&["nodes"])
+        misspelt(&["nodes"]).or_else(|| {
+            let help = format!("write `'{} {found}'`", failure.previous());
+            matches!(failure.next(), "->" | "--")
+                .then(|| failure.error("a node of several words needs quotes").help(help))
+        })
     } else if failure.head() == "input" {
         misspelt(&["grid", "goal", "edges", "matrix", "distances"])
     } else if found.starts_with(|first: char| first.is_ascii_digit())

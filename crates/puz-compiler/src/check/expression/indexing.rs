@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
             )));
         }
         let wrong = || {
-            problem(span, format!("a label is read at one cell, or a list of cells")).help(format!(
+            problem(span, "a label is read at one cell, or a list of cells").help(format!(
                 "write `{name}[(row, col)]`; to go through its cells, write `for c in {name}`"
             ))
         };

@@ -14,7 +14,7 @@ use puz_syntax::ast::{self, ExprKind, Word};
 
 use super::arena::{DEEPEST, too_deep};
 use super::names::{Binding, Meaning};
-use super::operand::{Needed, Operand};
+use super::operand::{NeededBefore, Operand};
 use super::types::Type;
 use super::{Checker, Shape};
 use crate::problem::{Checked, Problems, all, both, problem};
@@ -235,7 +235,7 @@ impl<'a> Checker<'a> {
             Type::Table(Rc::new((key, value))),
             span,
         );
-        self.fixed(table.id, Needed::BeforeThePieces, span, "a table")?;
+        self.fixed(table.id, NeededBefore::Pieces, span, "a table")?;
         Ok(table)
     }
 

@@ -5,7 +5,7 @@ use puz_syntax::Span;
 use puz_syntax::ast::{self, Statement, StatementKind, Word};
 
 use crate::check::names::Meaning;
-use crate::check::operand::Needed;
+use crate::check::operand::NeededBefore;
 use crate::check::types::Type;
 use crate::check::{Checker, Shape};
 use crate::problem::{Checked, all, both, place, problem, span_of};
@@ -77,13 +77,13 @@ impl<'a> Checker<'a> {
             ast::Nodes::One(name) => Ok(NodesItem::One(node(name))),
             ast::Nodes::Many(list) => {
                 let id = self.exact(list, &Type::Whole.list())?;
-                self.fixed(id, Needed::BeforeTheBoard, list.span, "the nodes").map(NodesItem::Many)
+                self.fixed(id, NeededBefore::Board, list.span, "the nodes").map(NodesItem::Many)
             }
         }));
         let edges = all(graph.edges.iter().map(|edge| {
             let weight = edge.weight.as_ref().map(|weight| {
                 let id = self.typed(weight, &Type::Decimal)?;
-                self.fixed(id, Needed::BeforeTheBoard, weight.span, "a weight")
+                self.fixed(id, NeededBefore::Board, weight.span, "a weight")
             });
             Ok(Edge {
                 from: node(&edge.from),
@@ -115,13 +115,11 @@ impl<'a> Checker<'a> {
         }
         piece
             .label
-            .map(|label| {
-                self.fixed(label, Needed::BeforeTheVariables, thing.span, "a start's label")
-            })
+            .map(|label| self.fixed(label, NeededBefore::Variables, thing.span, "a start's label"))
             .transpose()?;
         Ok(Start {
             piece,
-            place: self.fixed(cells, Needed::BeforeTheVariables, at.span, "a start")?,
+            place: self.fixed(cells, NeededBefore::Variables, at.span, "a start")?,
             any,
             span: place(span),
         })

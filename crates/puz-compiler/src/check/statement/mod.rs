@@ -12,7 +12,7 @@ use puz_model::{Body, ExprId, Moves, Objective, Place, Placement, Selector, Sort
 use puz_syntax::ast::{self, Statement, StatementKind};
 
 use super::Checker;
-use super::operand::{Needed, Operand};
+use super::operand::{NeededBefore, Operand};
 use super::types::Type;
 use crate::problem::{Checked, all, both, place, problem};
 
@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
         let initial = initial.map(|initial| {
             let span = initial.span;
             let value = self.assigned(initial, &variable.range.1, !variable.indices.is_empty())?;
-            self.fixed(value, Needed::BeforeTheVariables, span, "a variable's first value")
+            self.fixed(value, NeededBefore::Variables, span, "a variable's first value")
         });
         self.rules.vars.push(VarDeclaration {
             name: name.text.clone(),
@@ -148,12 +148,7 @@ impl<'a> Checker<'a> {
                 .help("to leave cells open, write `fill KIND|_`"));
         }
         Ok(Place {
-            count: self.fixed(
-                number,
-                Needed::BeforeThePieces,
-                count.span,
-                "the number to place",
-            )?,
+            count: self.fixed(number, NeededBefore::Pieces, count.span, "the number to place")?,
             what: self.option(what, kind)?,
         })
     }
@@ -166,7 +161,7 @@ impl<'a> Checker<'a> {
         }
         option
             .label_expr()
-            .map(|label| self.fixed(label, Needed::BeforeThePieces, written.span, "a label"))
+            .map(|label| self.fixed(label, NeededBefore::Pieces, written.span, "a label"))
             .transpose()?;
         Ok(option)
     }
