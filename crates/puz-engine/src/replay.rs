@@ -43,10 +43,6 @@ impl<'a> Replay<'a> {
         insist(self.starts.contains(&start), "the path begins at a start")?;
         let (mut current, mut steps) = (start.clone(), Vec::new());
         for next in states {
-            // A tour of one floor returns without moving.
-            if next == current {
-                continue;
-            }
             let moves = self.interpreter.successors(&current)?.into_iter();
             let step = moves.filter(|(_, state)| *state == next).min_by_key(|(step, _)| step.cost);
             insist(step.is_some(), "each step is legal")?;

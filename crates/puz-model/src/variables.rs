@@ -39,6 +39,15 @@ impl Domain {
     #[inline]
     pub fn position(&self, value: &Value) -> Option<u64> {
         const SCANNED: usize = 8;
+        const DEAR_TO_INDEX: usize = 1 << 12;
+        // A big graph's numbered nodes are in order, and few are ever looked up.
+        if let (List::Items(items), Value::Int(number)) = (&self.list, value)
+            && items.len() >= DEAR_TO_INDEX
+            && self.positions.get().is_none()
+            && let Ok(at) = items.binary_search_by_key(&Some(*number), |item| item.as_int().ok())
+        {
+            return Some(at as u64);
+        }
         match &self.list {
             List::Items(items) if items.len() > SCANNED => self
                 .positions

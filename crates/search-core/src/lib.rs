@@ -6,6 +6,7 @@ pub mod graph;
 pub mod grid;
 mod lists;
 pub mod orders;
+mod prefetch;
 pub mod propagate;
 pub mod routes;
 pub mod search;
@@ -15,6 +16,7 @@ mod zeroed;
 
 pub use budget::{Budget, Host, Limit, Meter, Progress};
 pub use disjoint_sets::DisjointSets;
+pub use prefetch::prefetch;
 pub use translate::translate;
 pub use zeroed::Zeroed;
 

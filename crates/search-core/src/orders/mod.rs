@@ -12,7 +12,7 @@ pub use count::count_orders;
 
 use self::node_set::NodeSet;
 use crate::space::Node;
-use crate::{Budget, Limit, Zeroed};
+use crate::{Budget, Limit, Zeroed, prefetch};
 
 /// An order in the making.
 pub struct Sorter<'a> {
@@ -111,7 +111,9 @@ impl<'a> Sorter<'a> {
         self.order.push(node);
         let leaving = self.leaving(node);
         let nodes = &mut self.nodes[..];
-        for &target in &self.targets[leaving] {
+        let targets = &self.targets[..];
+        for &target in &targets[leaving] {
+            prefetch(targets, nodes[target as usize][START] as usize);
             nodes[target as usize][WAITS] -= 1;
             if nodes[target as usize][WAITS] == 0 {
                 self.ready.insert(target);

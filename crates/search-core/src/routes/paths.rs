@@ -38,15 +38,27 @@ impl Network {
         let reduced = Reduced::new(self, budget)?;
         let restore = |route: Path| Path { nodes: reduced.expand(&route.nodes), ..route };
         let tables = Tables::plan(&reduced.network, Objective::Longest, false, budget)?;
-        let allowance = Tables::allowance(tables.as_ref());
+        let components = Components::new(&reduced.network, budget)?;
         // Shortening corridors upsets the colours that the bound uses, so it must gain a lot.
-        let bounded = match 2 * reduced.network.len() < self.len() {
-            true => longest_route(&reduced.network, allowance, budget)?.map(|it| it.map(restore)),
-            false => longest_route(self, allowance, budget)?,
+        let bound = |allowance| match 2 * reduced.network.len() < self.len() {
+            true => {
+                Ok(longest_route(&reduced.network, allowance, budget)?.map(|it| it.map(restore)))
+            }
+            false => longest_route(self, allowance, budget),
         };
-        let found = match (bounded, tables) {
-            (None, Some(tables)) => tables.best(budget)?.map(|it| it.map(restore)),
-            (route, _) => Found { answer: route.flatten(), method: "branch and bound" },
+        // Either search can be far quicker than the other, so they take turns.
+        let (mut allowance, most) = (self.linear_allowance(), Tables::allowance(tables.as_ref()));
+        let found = loop {
+            allowance = allowance.saturating_mul(8).min(most);
+            if let Some(answer) = bound(allowance)? {
+                break Found { answer, method: "branch and bound" };
+            }
+            if let Some(route) = components.longest(allowance / 4)? {
+                break Found { answer: route.map(restore), method: BY_COMPONENTS };
+            }
+            if let Some(tables) = tables.as_ref().filter(|_| allowance == most) {
+                break tables.best(budget)?.map(|route| route.map(restore));
+            }
         };
         Ok(found.map(|route| Some(self.path_of_states(&route?))))
     }

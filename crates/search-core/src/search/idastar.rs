@@ -9,10 +9,11 @@ use super::{Merger, Table, Until};
 use crate::space::{Node, Path, StateGraph, Step, add_costs};
 use crate::{Budget, Cost};
 
+// Unit tests use tiny values, so that small graphs get past both.
 /// How many expansions go by the textbook.
-const TEXTBOOK_WORK: u64 = 1 << 18;
+const TEXTBOOK_WORK: u64 = if cfg!(test) { 4 } else { 1 << 18 };
 /// Past this many states, a store is asked to keep only those beside the current path.
-const MOST_REMEMBERED: usize = 1 << 23;
+const MOST_REMEMBERED: usize = if cfg!(test) { 3 } else { 1 << 23 };
 
 pub(super) fn idastar<G: StateGraph + ?Sized>(
     graph: &mut G,

@@ -1,5 +1,6 @@
 use super::*;
 use crate::space::sample::{ORTHOGONAL, Sample, sorted};
+use crate::space::{Halt, Hashed, Space};
 
 const LEAST_COST: [Strategy; 4] =
     [Strategy::Dfs, Strategy::Dijkstra, Strategy::Astar, Strategy::Idastar];
@@ -41,6 +42,46 @@ fn searches_agree_with_brute_force() {
         })
         .unwrap();
         assert_eq!(sorted(listed), sorted(paths), "{seed}");
+    }
+}
+
+/// A sample whose nodes are states to be hashed.
+struct Unnumbered<'a>(&'a Sample);
+
+impl Space for Unnumbered<'_> {
+    type State = Node;
+    type Error = Halt;
+
+    fn starts(&mut self) -> Result<Vec<Node>, Halt> {
+        Ok(self.0.starts.clone())
+    }
+
+    fn successors(&mut self, &state: &Node, found: &mut Vec<(Node, Cost)>) -> Result<(), Halt> {
+        found.extend(self.0.steps[state as usize].iter().map(|step| (step.to, step.cost)));
+        Ok(())
+    }
+
+    fn is_goal(&mut self, &state: &Node) -> Result<bool, Halt> {
+        Ok(self.0.goals[state as usize])
+    }
+}
+
+#[test]
+fn idastar_is_right_when_its_store_forgets() {
+    let budget = Budget::unlimited(1);
+    for seed in 0..1500 {
+        let sample = Sample::random(seed, 9);
+        let paths = sample.paths();
+        let mut graph = Hashed::new(Unnumbered(&sample), &budget);
+        let found = shortest_path(&mut graph, Strategy::Idastar, &budget).unwrap().map(|path| {
+            Path { nodes: path.nodes.iter().map(|&node| *graph.state(node)).collect(), ..path }
+        });
+        assert_eq!(
+            found.as_ref().map(|it| it.cost),
+            paths.iter().map(|it| it.cost).min(),
+            "{seed}"
+        );
+        assert!(found.is_none_or(|path| paths.contains(&path)), "{seed}");
     }
 }
 
@@ -89,6 +130,6 @@ fn costs_never_wrap() {
     square.steps.iter_mut().flatten().for_each(|step| step.cost = 1 << 63);
     for strategy in LEAST_COST {
         let result = shortest_path(&mut square, strategy, &Budget::unlimited(1));
-        assert_eq!(result, Err(crate::space::Halt::Overflow), "{strategy:?}");
+        assert_eq!(result, Err(Halt::Overflow), "{strategy:?}");
     }
 }

@@ -3,8 +3,11 @@
 //! The bound is what the nodes that can still be passed could add. Open boards have a route that
 //! meets it or nearly, so the first round wants no less, and each later round settles for less.
 
+mod prices;
+
 use std::cmp::Reverse;
 
+use self::prices::Prices;
 use super::network::{Network, SINK, SOURCE};
 use super::passable::Passable;
 use crate::space::{Halt, Node, Path, Step, add_costs};
@@ -14,7 +17,7 @@ struct Search<'a> {
     network: &'a Network,
     budget: &'a Budget<'a>,
     passable: Passable,
-    dearest_entry: Vec<Cost>,
+    prices: Prices,
     colours: Option<Colours>,
     on_route: Vec<bool>,
     /// How many more nodes may be looked at.
@@ -35,16 +38,16 @@ pub(super) fn longest_route(
     allowance: u64,
     budget: &Budget,
 ) -> Result<Option<Option<Path>>, Halt> {
-    let mut dearest_entry = budget.filled(0, network.len())?;
-    for (_, Step { to, cost }) in network.arcs() {
-        dearest_entry[to as usize] = dearest_entry[to as usize].max(cost);
-    }
+    let (prices, colours) = match Prices::by_assignment(network, budget)? {
+        Some(prices) => (prices, None),
+        None => (Prices::by_entry(network, budget)?, Colours::new(network, budget)?),
+    };
     let mut search = Search {
         network,
         budget,
         passable: Passable::new(network, budget)?,
-        dearest_entry,
-        colours: Colours::new(network, budget)?,
+        prices,
+        colours,
         on_route: vec![false; network.len()],
         allowance,
         best: None,
@@ -75,15 +78,24 @@ impl Search<'_> {
             while frames.pop_if(|&mut (.., beneath)| beneath == untried.len()).is_some() {
                 route.pop().into_iter().for_each(|node: Node| self.on_route[node as usize] = false);
             }
-            let Some(Step { to: node, cost }) = untried.pop() else {
-                return Ok(Some(best_cut_off));
-            };
+            let Some(step) = untried.pop() else { return Ok(Some(best_cut_off)) };
             let (before, mut bound, _) = frames.last().copied().unwrap_or((0, Cost::MAX, 0));
-            let (cost, best) = (add_costs(before, cost)?, self.best.as_ref().map(|it| it.cost));
+            let (node, cost) = (step.to, add_costs(before, step.cost)?);
+            let best = self.best.as_ref().map(|route| route.cost);
             if node == SINK && Some(cost) > best {
                 self.best = Some(Path { nodes: [&route[..], &[SINK]].concat(), cost });
             }
+            // A bound that allowed for colours may have left this step's prices out already.
+            if let Some(&from) =
+                route.last().filter(|_| self.colours.is_none() && bound < Cost::MAX)
+            {
+                bound = bound.saturating_sub(self.prices.shortfall(from as usize, step));
+            }
             if node == SINK || Some(bound) <= best {
+                continue;
+            }
+            if bound < wanted {
+                best_cut_off = best_cut_off.max(Some(bound));
                 continue;
             }
             let Some(left) = self.allowance.checked_sub(1) else { return Ok(None) };
@@ -107,7 +119,11 @@ impl Search<'_> {
             untried[first..].sort_by_key(|step| {
                 let around = self.passable.neighbours[step.to].iter();
                 let open = around.filter(|&&other| !self.on_route[other as usize]).count();
-                (step.cost, Reverse(open), self.passable.to_sink[step.to as usize])
+                (
+                    Reverse(self.prices.shortfall(node as usize, *step)),
+                    Reverse(open),
+                    self.passable.to_sink[step.to as usize],
+                )
             });
         }
     }
@@ -118,11 +134,14 @@ impl Search<'_> {
             return Ok(None);
         };
         self.allowance = self.allowance.saturating_sub(nodes.len() as u64);
-        let entries = nodes.iter().map(|&node| self.dearest_entry[node as usize]);
+        let Prices { leaving, entering } = &self.prices;
+        let price = |left: Node, entered: Node| {
+            u128::from(leaving[left as usize]) + u128::from(entering[entered as usize])
+        };
+        let prices = nodes.iter().map(|&node| price(node, node));
         let skipped = self.colours.as_ref().map_or(0, |colours| colours.must_skip(head, nodes));
-        let lost =
-            u128::from(entries.clone().min().unwrap_or(0)) * skipped.min(nodes.len()) as u128;
-        let all: u128 = entries.chain([self.dearest_entry[SINK as usize]]).map(u128::from).sum();
+        let lost = prices.clone().min().unwrap_or(0) * skipped.min(nodes.len()) as u128;
+        let all = prices.sum::<u128>() + price(head, SINK);
         Ok(Some((all - lost).try_into().unwrap_or(Cost::MAX)))
     }
 }
