@@ -9,6 +9,7 @@ pub mod ground;
 mod job;
 mod method;
 mod orders;
+mod packed;
 mod placement;
 mod plain;
 mod planner;

@@ -5,6 +5,7 @@ use puz_model::{Evidence, Halt, Outcome, Stats, Stop, Verdict};
 use crate::graph_walk::GraphWalk;
 use crate::method::{Method, Plan, Refusal};
 use crate::orders::Orders;
+use crate::packed::PackedStates;
 use crate::placement::{EveryAssignment, Propagation};
 use crate::plain::Plain;
 use crate::regions::{RegionFill, RegionUnions};
@@ -12,7 +13,7 @@ use crate::replay::check_solutions;
 use crate::{Explanation, Job, Note};
 
 /// The most specialised first.
-const SHORTCUTS: &[&dyn Method] = &[&RegionUnions, &Propagation, &GraphWalk];
+const SHORTCUTS: &[&dyn Method] = &[&RegionUnions, &Propagation, &GraphWalk, &PackedStates];
 
 /// Between them these take every question, and they cannot be switched off.
 const PLAIN_METHODS: &[&dyn Method] = &[&RegionFill, &Orders, &EveryAssignment, &Plain];

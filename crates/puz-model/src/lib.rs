@@ -4,6 +4,7 @@
 //! [`Instance`] is one case of it. The [`Interpreter`] steps from [`State`] to state, and a
 //! question ends in an [`Outcome`].
 
+mod attachments;
 mod board;
 mod cost;
 mod evaluate;
@@ -16,6 +17,7 @@ mod state;
 mod value;
 mod variables;
 
+pub use attachments::Attachments;
 pub use board::*;
 pub use cost::Unit;
 pub use evaluate::Evaluator;

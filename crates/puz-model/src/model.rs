@@ -1,14 +1,12 @@
 //! The rules on one board, and one case of them.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::fmt;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-
-use hashbrown::HashMap;
+use std::sync::{Arc, OnceLock};
 
 use crate::{
-    Board, Cell, Content, GroundChange, Legend, Picture, Rules, Slot, Sort, State, Thing, Unit,
-    Value, VarId, Variable,
+    Attachments, Board, Cell, Content, GroundChange, Legend, Picture, Rules, Slot, Sort, State,
+    Thing, Unit, Value, VarId, Variable,
 };
 
 /// What all cases with one board, terrain and [`Rules::structure`] have in common.
@@ -24,7 +22,7 @@ pub struct Model {
     pub ground_change: GroundChange,
     /// The values of the expressions that no case, state or local changes.
     pub(crate) constants: Box<[OnceLock<Value>]>,
-    attachments: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    attachments: Attachments,
 }
 
 impl Model {
@@ -39,7 +37,7 @@ impl Model {
         Self {
             ground_change: rules.ground_change(),
             constants: rules.exprs.ids().map(|_| OnceLock::new()).collect(),
-            attachments: Mutex::default(),
+            attachments: Attachments::default(),
             variables: vec![],
             rules,
             legend,
@@ -96,10 +94,7 @@ impl Model {
 
     /// This model's one `T`, where a solver keeps what it learns for the next case.
     pub fn attached<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
-        let mut attachments = self.attachments.lock().unwrap_or_else(PoisonError::into_inner);
-        let attachment =
-            attachments.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
-        Arc::clone(attachment).downcast().expect("attachments are filed under their types")
+        self.attachments.get()
     }
 }
 

@@ -6,6 +6,7 @@ pub mod graph;
 pub mod grid;
 mod lists;
 pub mod orders;
+pub mod packed;
 mod prefetch;
 pub mod propagate;
 pub mod routes;

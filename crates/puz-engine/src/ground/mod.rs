@@ -10,6 +10,7 @@
 
 mod bytecode;
 mod census;
+mod compiled;
 mod lower;
 mod machine;
 mod palette;
@@ -20,6 +21,7 @@ mod view;
 
 pub use bytecode::{Bytecode, Routine, Terrain};
 pub use census::Census;
+pub use compiled::Compiled;
 pub use lower::{Checked, Lowering, Scene};
 pub use machine::{Failed, Machine, MachineCode, Tester, blame};
 pub use palette::{Palette, Part};

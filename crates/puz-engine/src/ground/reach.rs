@@ -46,6 +46,11 @@ impl ValueSet {
         )
     }
 
+    /// Whether some value between its lowest and its highest is missing.
+    pub fn has_gaps(&self) -> bool {
+        self.members.is_some() && self.values().count() as u64 != self.hull().size()
+    }
+
     /// Says whether any was new.
     fn extend(&mut self, values: impl IntoIterator<Item = i64>) -> bool {
         let (bounds, Some(members)) = (self.bounds, &mut self.members) else { return false };

@@ -37,6 +37,8 @@ pub struct Rules {
     pub body: Body,
     pub require: Vec<ExprId>,
     pub questions: Vec<Question>,
+    /// What solvers have learnt that holds on more than one terrain.
+    pub attachments: crate::Attachments,
 }
 
 #[derive(Clone, Debug)]
