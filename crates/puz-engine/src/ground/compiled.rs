@@ -4,8 +4,9 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use puz_model::Attachments;
+use search_core::{Budget, Limit};
 
-use super::{MachineCode, Style, System, View};
+use super::{MachineCode, Rewrites, Style, System, View};
 use crate::Job;
 use crate::method::Refusal;
 
@@ -14,6 +15,7 @@ const KEPT: usize = 8;
 pub struct Compiled {
     pub system: System,
     code: OnceLock<MachineCode>,
+    rewrites: OnceLock<Option<Arc<Rewrites>>>,
     attachments: Attachments,
 }
 
@@ -36,8 +38,12 @@ impl Compiled {
             return Ok(compiled);
         }
         let system = System::new(job.instance, view.clone(), job.budget)?;
-        let compiled =
-            Arc::new(Self { system, code: OnceLock::new(), attachments: Attachments::default() });
+        let compiled = Arc::new(Self {
+            system,
+            code: OnceLock::new(),
+            rewrites: OnceLock::new(),
+            attachments: Attachments::default(),
+        });
         let mut known = lock();
         // Another thread may have made it meanwhile, and cases should share what they attach.
         if let Some(compiled) = find(&known) {
@@ -51,6 +57,14 @@ impl Compiled {
 
     pub fn code(&self) -> &MachineCode {
         self.code.get_or_init(|| MachineCode::new(&self.system))
+    }
+
+    /// `None` if the fields have too many values, or are places of tokens.
+    pub fn rewrites(&self, budget: &Budget) -> Result<Option<&Arc<Rewrites>>, Limit> {
+        if self.rewrites.get().is_none() {
+            let _ = self.rewrites.set(Rewrites::new(&self.system, budget)?.map(Arc::new));
+        }
+        Ok(self.rewrites.get().and_then(Option::as_ref))
     }
 
     /// This system's one `T`, where a method keeps the tables that it derives.

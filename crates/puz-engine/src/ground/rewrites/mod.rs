@@ -1,0 +1,134 @@
+//! The moves of a ground system as rules that test and write single places, which is a form that can be
+//! reversed and abstracted. A place is a field, and what it holds is a symbol.
+//!
+//! The rules allow every real move, at no more than its cost. Where they are
+//! [exact](Rewrites::is_exact), they allow nothing else.
+
+mod knowledge;
+mod rule;
+mod split;
+mod symbols;
+
+pub use knowledge::Knowledge;
+pub use rule::{Rule, Write};
+use search_core::{Budget, DisjointSets, Limit};
+use split::Splitter;
+pub use symbols::{Symbol, Symbols};
+
+use crate::ground::{Field, FieldId, System};
+
+pub type Place = FieldId;
+
+#[derive(Debug)]
+pub struct Rewrites {
+    /// For each place, the symbol that stands for the value 0. Places that pass values to each
+    /// other share their symbols, and no others do.
+    pub bases: Vec<Symbol>,
+    /// What each place can hold, going by its bounds alone.
+    pub alphabet: Vec<Symbols>,
+    /// The symbol of a cell with no piece, if there are cells.
+    pub empty: Option<Symbol>,
+    pub rules: Vec<Rule>,
+    pub is_exact: bool,
+    /// The actions whose rules allow more than they do, `require` aside, in order.
+    pub inexact: Vec<usize>,
+}
+
+/// What some starts may lead to, were places independent.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Reach {
+    /// What each place may ever hold.
+    pub held: Vec<Symbols>,
+    /// The rules that may ever apply.
+    pub live_rules: Vec<usize>,
+}
+
+impl Rewrites {
+    /// `None` if there are too many symbols.
+    pub fn new(system: &System, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let Some(bases) = system.view.tokens.is_empty().then(|| bases(system)).flatten() else {
+            return Ok(None);
+        };
+        let fields = system.view.fields.iter().zip(&bases);
+        let alphabet: Vec<Symbols> = fields
+            .map(|((_, bounds), &base)| bounds.values().map(|value| base + value as u8).collect())
+            .collect();
+        let first_cell = system.view.fields.iter().position(|it| matches!(it.0, Field::Piece(_)));
+        let (rules, inexact) = Splitter::new(system, &bases, &alphabet).rules(budget)?;
+        let (terms, required) = (&system.terms, system.terms.conjuncts(system.require.value));
+        let is_exact =
+            inexact.is_empty() && required.iter().all(|&test| terms.only_field(test).is_some());
+        Ok(Some(Self {
+            empty: first_cell.map(|cell| bases[cell]),
+            bases,
+            alphabet,
+            rules,
+            is_exact,
+            inexact,
+        }))
+    }
+
+    /// Grows what each place holds at first, until no rule adds to it.
+    pub fn reach(&self, mut held: Vec<Symbols>, budget: &Budget) -> Result<Reach, Limit> {
+        let rules = &self.rules;
+        let mut order: Vec<_> = rules.iter().collect();
+        let (mut meter, mut has_grown) = (budget.meter(), true);
+        while std::mem::take(&mut has_grown) {
+            meter.work(rules.len() as u64)?;
+            for rule in &order {
+                if rule.may_apply(&held) {
+                    for (place, write) in &rule.writes {
+                        let written = rule.written(write, &held);
+                        has_grown |= !written.is_within(held[*place]);
+                        held[*place] |= written;
+                    }
+                }
+            }
+            // Symbols then spread as fast against the order of the rules as with it.
+            order.reverse();
+        }
+        let live_rules = (0..rules.len()).filter(|&rule| rules[rule].may_apply(&held)).collect();
+        Ok(Reach { held, live_rules })
+    }
+
+    pub fn symbols(&self, fields: &[i64]) -> Vec<Symbol> {
+        fields.iter().zip(&self.bases).map(|(&value, &base)| base + value as u8).collect()
+    }
+
+    pub fn fields(&self, symbols: &[Symbol]) -> Vec<i64> {
+        symbols.iter().zip(&self.bases).map(|(&symbol, &base)| (symbol - base).into()).collect()
+    }
+}
+
+fn bases(system: &System) -> Option<Vec<Symbol>> {
+    let fields = &system.view.fields;
+    let mut families = DisjointSets::new(fields.len());
+    for (place, pair) in (1..).zip(fields.windows(2)) {
+        let is_alike = match (pair[0], pair[1]) {
+            ((Field::Var(_), first), (Field::Var(_), second)) => first == second,
+            ((first, _), (second, _)) => {
+                std::mem::discriminant(&first) == std::mem::discriminant(&second)
+            }
+        };
+        if is_alike {
+            families.join(place - 1, place);
+        }
+    }
+    for &(place, term) in system.moves.iter().flat_map(|it| &it.effects) {
+        if let Some(source) = system.terms.as_field(term) {
+            families.join(place as u32, source as u32);
+        }
+    }
+    let family: Vec<_> = (0..fields.len() as u32).map(|it| families.find(it) as usize).collect();
+    let mut sizes = vec![0; fields.len()];
+    for (&family, (_, bounds)) in family.iter().zip(fields) {
+        sizes[family] = sizes[family].max(u8::try_from(bounds.high + 1).ok()?);
+    }
+    let mut used: u8 = 0;
+    for size in &mut sizes {
+        let base = used;
+        used = used.checked_add(*size).filter(|&used| usize::from(used) <= Symbols::CAPACITY)?;
+        *size = base;
+    }
+    Some(family.into_iter().map(|family| sizes[family]).collect())
+}

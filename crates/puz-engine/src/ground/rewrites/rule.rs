@@ -1,0 +1,88 @@
+//! One way to change a state.
+
+use search_core::Cost;
+
+use super::{Place, Symbol, Symbols};
+
+/// What a rule leaves in a place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Write {
+    Symbol(Symbol),
+    /// What that place held.
+    Copy(Place),
+    /// The entry for what that place held.
+    Mapped(Place, Box<[Symbol; Symbols::CAPACITY]>),
+    /// One of these. The rule is not exact.
+    Unknown(Symbols),
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// What each place that it reads or writes must hold, in order of place.
+    pub tests: Vec<(Place, Symbols)>,
+    /// In order of place.
+    pub writes: Vec<(Place, Write)>,
+    pub cost: Cost,
+    /// Its index among the moves of the system.
+    pub action: usize,
+    /// The writes that move a symbol, from one place to another. No place is left twice.
+    pub carries: Vec<(Place, Place)>,
+}
+
+impl Rule {
+    pub fn new(tests: Vec<(Place, Symbols)>, writes: Vec<(Place, Write)>, cost: Cost) -> Self {
+        let mut rule = Self { tests, writes, cost, action: 0, carries: vec![] };
+        let mut unclaimed: Vec<_> = rule.writes.iter().map(|write| write.0).collect();
+        // A copy has only one possible source, so copies claim theirs first.
+        for copies in [true, false] {
+            for (to, write) in &rule.writes {
+                let source = unclaimed.iter().position(|&from| match *write {
+                    Write::Copy(source) => copies && from == source,
+                    Write::Symbol(symbol) => !copies && rule.test(from).only() == Some(symbol),
+                    _ => false,
+                });
+                rule.carries.extend(source.map(|source| (unclaimed.remove(source), *to)));
+            }
+        }
+        rule
+    }
+
+    /// What a place that it reads or writes must hold.
+    pub fn test(&self, place: Place) -> Symbols {
+        self.tests[self.tests.partition_point(|test| test.0 < place)].1
+    }
+
+    /// Whether it may apply, if each place holds one of these.
+    pub fn may_apply(&self, held: &[Symbols]) -> bool {
+        self.tests.iter().all(|&(place, test)| test.meets(held[place]))
+    }
+
+    /// What a write may leave, if each place holds one of these.
+    pub fn written(&self, write: &Write, held: &[Symbols]) -> Symbols {
+        match write {
+            Write::Symbol(symbol) => Symbols::of(*symbol),
+            Write::Copy(from) => self.test(*from) & held[*from],
+            Write::Mapped(from, entries) => {
+                (self.test(*from) & held[*from]).iter().map(|it| entries[usize::from(it)]).collect()
+            }
+            Write::Unknown(symbols) => *symbols,
+        }
+    }
+
+    /// Whether it only moves symbols about.
+    pub fn is_permutation(&self) -> bool {
+        self.carries.len() == self.writes.len()
+    }
+
+    /// The symbols that it may write without taking them from anywhere.
+    pub fn made(&self, held: &[Symbols]) -> Symbols {
+        let fresh = self.writes.iter().filter(|(to, _)| self.carries.iter().all(|it| it.1 != *to));
+        fresh.fold(Symbols::NONE, |made, (_, write)| made | self.written(write, held))
+    }
+
+    /// The places whose symbols it may write over without moving them anywhere.
+    pub fn lost(&self) -> impl Iterator<Item = Place> {
+        let places = self.writes.iter().map(|write| write.0);
+        places.filter(|&from| self.carries.iter().all(|carry| carry.0 != from))
+    }
+}
