@@ -58,7 +58,7 @@ pub fn assert_engines_agree_on(source: &str, input: &str) -> Vec<Answer> {
 }
 
 /// All in an answer that every engine must agree on. The engine itself replays what it shows.
-fn essence(answer: &Answer) -> String {
+pub fn essence(answer: &Answer) -> String {
     assert_ne!(answer.status, Status::Limit, "`{}` met a limit", answer.question.text);
     let is_any =
         matches!(answer.question.ask, Ask::AnyPath | Ask::AnyTour { .. } | Ask::AnySolution);

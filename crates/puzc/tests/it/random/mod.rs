@@ -7,6 +7,7 @@ mod expressions;
 mod lowering;
 mod moves;
 mod puzzles;
+mod questions;
 mod writer;
 
 use std::collections::HashSet;
