@@ -16,6 +16,7 @@ mod planner;
 mod regions;
 mod replay;
 mod shortcuts;
+mod walker;
 
 pub use job::{Job, Wants};
 pub use method::{Explanation, Note};

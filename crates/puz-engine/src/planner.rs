@@ -10,10 +10,12 @@ use crate::placement::{EveryAssignment, Propagation};
 use crate::plain::Plain;
 use crate::regions::{RegionFill, RegionUnions};
 use crate::replay::check_solutions;
+use crate::walker::Walker;
 use crate::{Explanation, Job, Note};
 
 /// The most specialised first.
-const SHORTCUTS: &[&dyn Method] = &[&RegionUnions, &Propagation, &GraphWalk, &PackedStates];
+const SHORTCUTS: &[&dyn Method] =
+    &[&RegionUnions, &Propagation, &GraphWalk, &Walker, &PackedStates];
 
 /// Between them these take every question, and they cannot be switched off.
 const PLAIN_METHODS: &[&dyn Method] = &[&RegionFill, &Orders, &EveryAssignment, &Plain];

@@ -32,6 +32,11 @@ impl<'a> Terrain<'a> {
         Self { picture: &EMPTY, frame: Grid { height: 0, width: 0, wrap: false }, off_board: 0 }
     }
 
+    /// The same legend on another board.
+    pub fn on<'b>(&self, picture: &'b Picture, frame: Grid) -> Terrain<'b> {
+        Terrain { picture, frame, off_board: self.off_board }
+    }
+
     #[inline]
     pub fn code(&self, row: i64, col: i64) -> i64 {
         self.frame

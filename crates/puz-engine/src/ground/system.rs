@@ -21,6 +21,9 @@ pub struct Action {
     pub direction: Pair,
     /// The steps of a slide, or the cells of a run.
     pub length: u32,
+    /// If set, it stands for each length up to this, through [`View::long_steps`]. Whoever runs it
+    /// must check the cells on the way, and that `until blocked` is blocked.
+    pub longest: Option<u32>,
     /// The token for whose every edge it is tried, through [`View::edge_target`] and [`View::edge_weight`].
     pub along_edges: Option<usize>,
     /// Where this is false, it is not legal and does not fail.
@@ -42,6 +45,7 @@ impl Action {
             from: [Term::ZERO; 2],
             direction: Pair::ZERO,
             length: 1,
+            longest: None,
             along_edges: None,
             matched: Term::TRUE,
             guard: Term::FALSE,

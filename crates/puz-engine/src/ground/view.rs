@@ -1,6 +1,8 @@
 //! Which whole-number fields make up a state.
 
-use puz_model::{Block, Cell, Grid, GroundChange, Instance, KindId, Model, Slot, State, Thing};
+use puz_model::{
+    Block, Cell, Code, Grid, GroundChange, Instance, KindId, Model, Slot, State, Thing,
+};
 use search_core::Budget;
 
 use super::{Bounds, Census, Palette};
@@ -46,6 +48,10 @@ pub struct View {
     pub tokens: Vec<i64>,
     /// The conserved kinds of which there is exactly one piece.
     pub lone_kinds: Vec<KindId>,
+    /// If known, the legend codes that the picture shows, in order. Tokens never meet the others.
+    pub shown: Option<Vec<Code>>,
+    /// A token's slides of more steps than this are one action. A [`super::Machine`] cannot run it.
+    pub spelt_steps: i64,
     slots: usize,
 }
 
@@ -90,6 +96,8 @@ impl View {
             fields: vec![],
             tokens: vec![],
             lone_kinds,
+            shown: None,
+            spelt_steps: i64::MAX,
             slots: model.slot_count(),
         };
 
@@ -178,6 +186,11 @@ impl View {
     /// Likewise, that edge's weight.
     pub fn edge_weight(&self) -> FieldId {
         self.fields.len() + 1
+    }
+
+    /// Likewise, the steps of a slide past [`Self::spelt_steps`].
+    pub fn long_steps(&self) -> FieldId {
+        self.edge_weight()
     }
 
     /// The fields with more than one value. No term reads or sets the others.

@@ -1,4 +1,5 @@
 //! Holds each of the engine's methods against the plain interpreter.
 
+mod grids;
 mod harness;
 mod routes;

@@ -27,6 +27,26 @@ impl Picture {
         }
     }
 
+    /// The codes that some cell has, in order.
+    pub fn codes_shown(&self) -> Vec<Code> {
+        match self {
+            Self::Wide(codes) => {
+                let mut seen = vec![false; codes.iter().max().map_or(0, |&last| last as usize + 1)];
+                codes.iter().for_each(|&code| seen[code as usize] = true);
+                (0..seen.len() as Code).filter(|&code| seen[code as usize]).collect()
+            }
+            Self::Bytes(codes) => {
+                let (mut unseen, mut scratch) = ([1; 256], [0; 4096]);
+                for chunk in codes.chunks(scratch.len()) {
+                    if search_core::translate(&unseen, chunk, &mut scratch[..chunk.len()]) > 0 {
+                        chunk.iter().for_each(|&code| unseen[usize::from(code)] = 0);
+                    }
+                }
+                (0..256).filter(|&code| unseen[code as usize] == 0).collect()
+            }
+        }
+    }
+
     /// The cells whose code is in that range, in order. Quick where they are few.
     pub fn find(&self, wanted: RangeInclusive<Code>) -> Vec<Cell> {
         let (low, high) = wanted.into_inner();

@@ -17,7 +17,12 @@ impl<'a> Lowering<'a> {
         }
         let model = self.model;
         match &model.rules.exprs[id] {
-            Expr::Local(local) => self.unknown_locals[local.0 as usize].clone().ok_or(Stop::Dead),
+            Expr::Local(local) => match self.unknown_locals[local.0 as usize].clone() {
+                Some(Symbolic::Scalar(..)) if *local == puz_model::LocalId::PASSED => {
+                    super::unfit("`passed` is read on a long slide")
+                }
+                value => value.ok_or(Stop::Dead),
+            },
             Expr::Let { bindings, body } => {
                 let values = self
                     .values(&bindings.iter().map(|binding| binding.1).collect::<Vec<_>>(), scene)?;

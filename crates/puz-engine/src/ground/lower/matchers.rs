@@ -7,7 +7,7 @@ use puz_model::{
 
 use super::edits::{Draft, Source};
 use super::scene::Spot;
-use super::symbolic::Symbolic;
+use super::symbolic::{Scalar, Symbolic};
 use super::{Lowered, Lowering, Scene, Stop, unfit};
 use crate::ground::{Action, Bounds, Field, Style, Term};
 use crate::method::Refusal;
@@ -316,11 +316,11 @@ impl Lowering<'_> {
         binding: &mut Binding,
     ) -> Lowered<()> {
         let (scene, from) = (binding.scene, slider.cells[0].0);
-        for steps in 1..=self.longest_line(direction).min(if distance == Distance::One {
-            1
-        } else {
-            i64::MAX
-        }) {
+        let longest = self.longest_line(direction);
+        for steps in 1..=if distance == Distance::One { longest.min(1) } else { longest } {
+            if distance != Distance::One && steps > self.view.spelt_steps && steps < longest {
+                return self.long_slide(from, direction, Bounds::new(steps, longest), binding);
+            }
             self.fits(slider, direction, steps, scene).and_then(|fits| self.assume(fits))?;
             let goes_on = if distance == Distance::UntilBlocked {
                 self.fits(slider, direction, steps + 1, scene)?
@@ -353,6 +353,36 @@ impl Lowering<'_> {
             })?;
         }
         Ok(())
+    }
+
+    /// One action for all of a token's slides with so many steps.
+    fn long_slide(
+        &mut self,
+        from: Spot,
+        direction: Pair,
+        lengths: Bounds,
+        binding: &mut Binding,
+    ) -> Lowered<()> {
+        // A field has the same bounds wherever it is read.
+        let frame = self.view.frame;
+        let most = if frame.wrap { frame.cell_count() } else { frame.height.max(frame.width) };
+        let steps = self.terms.field(self.view.long_steps(), Bounds::new(lengths.low, most.into()));
+        let mut along = |place, step| self.terms.sum([(place, 1), (steps, step)], 0);
+        let to = Spot { row: along(from.row, direction.row), col: along(from.col, direction.col) };
+        self.is_open(to, binding.scene).and_then(|is_open| self.assume(is_open))?;
+        let action = self.enter(from, to, direction, lengths.low, binding);
+        // `passed` is then no list, and reading it is refused.
+        for local in [LocalId::STEPS, LocalId::PASSED] {
+            self.bind(local, Symbolic::Scalar(Scalar::Int, steps));
+        }
+        self.emit(
+            binding,
+            Action { longest: Some(lengths.high as u32), ..action },
+            &mut |this, draft| {
+                this.place(Term::TRUE, from, Source::Code(Term::ZERO), draft)?;
+                this.place(Term::TRUE, to, Source::Spot(from), draft)
+            },
+        )
     }
 
     fn patterns(&mut self, pattern: &Pattern, binding: &mut Binding) -> Lowered<()> {

@@ -217,9 +217,24 @@ impl Lowering<'_> {
         let (row, col) = (plain(spot.row, frame.height), plain(spot.col, frame.width));
         let last = entries.len() as i64 - i64::from(self.on_board(spot) == Term::TRUE);
         let code = self.terms.terrain(row, col, Bounds::new(0, last));
-        self.terms.map(code, |code| {
-            function(entries.get(code as usize).map_or(Content::OFF_BOARD, |entry| entry.content))
-        })
+        let (view, model) = (self.view, self.model);
+        let is_field = |term, field| {
+            let id = view.id(field);
+            self.terms.as_field(term) == Some(id)
+                || (term == Term::ONE && view.fields[id].1.size() == 1)
+        };
+        let is_stood_on = (0..view.tokens.len())
+            .any(|token| is_field(row, Field::Row(token)) && is_field(col, Field::Col(token)));
+        let met = |code: usize| {
+            let is_shown =
+                view.shown.as_ref().is_none_or(|shown| shown.binary_search(&(code as u32)).is_ok());
+            let content = entries.get(code).filter(|_| is_shown)?.content;
+            (!is_stood_on || !model.is_wall(content.ground)).then_some(content)
+        };
+        // What is never met reads as something that is, so that it cannot seem to fail.
+        let spare = if is_stood_on { (0..entries.len()).find_map(met) } else { None };
+        self.terms
+            .map(code, |code| function(met(code as usize).or(spare).unwrap_or(Content::OFF_BOARD)))
     }
 
     /// A function of the floor or wall at a spot.

@@ -1,0 +1,142 @@
+//! Where on the board a goal, or a filter, holds.
+
+use puz_model::{Cell, Code, ExprId};
+use search_core::grid::Offset;
+
+use super::chart::Chart;
+use super::strides::Viewpoint;
+use crate::Job;
+use crate::ground::{Condition, Op, Term, Tester, blame};
+use crate::method::Refusal;
+
+pub struct Test<'a> {
+    job: Job<'a>,
+    chart: &'a Chart,
+    condition: &'a Condition,
+    tester: Tester<'a>,
+    /// `None` for the goal.
+    filter: Option<ExprId>,
+    pub reads_place: bool,
+}
+
+impl<'a> Test<'a> {
+    pub fn new(condition: &'a Condition, chart: &'a Chart, job: Job<'a>) -> Self {
+        let read = condition.terms.fields([condition.holds, condition.fails]);
+        let reads_place = read.iter().any(|field| chart.place.contains(field));
+        let tester = Tester::new(condition, &chart.system.view, job.instance);
+        Self { job, chart, condition, tester, filter: None, reads_place }
+    }
+
+    /// Says that the condition is this filter, and not the goal.
+    pub fn blaming(self, filter: ExprId) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
+
+    #[inline]
+    pub fn holds(&mut self, place: Offset, fields: &mut [i64]) -> Result<bool, Refusal> {
+        self.chart.put_place(place, fields);
+        self.tester.holds(fields).map_err(|_| {
+            let state = self.chart.state(self.chart.shape.cell(place).unwrap_or(0), fields);
+            blame(self.job.instance, &state, true, self.filter, self.job.budget)
+        })
+    }
+
+    /// Every cell where it holds, given the variables.
+    pub fn cells(mut self, fields: &[i64]) -> Result<Vec<Cell>, Refusal> {
+        if self.condition.fails != Term::FALSE {
+            return Err(Refusal::unfit("the goal may fail"));
+        }
+        let (shape, budget, candidates) = (self.chart.shape, self.job.budget, self.candidates());
+        let everywhere = 0..if candidates.is_none() { shape.cells() as Cell } else { 0 };
+        let (mut fields, mut cells, mut meter) = (fields.to_vec(), Vec::new(), budget.meter());
+        for cell in candidates.into_iter().flatten().chain(everywhere) {
+            meter.work(1)?;
+            if self.holds(shape.place(cell), &mut fields)? {
+                budget.push(&mut cells, cell)?;
+            }
+        }
+        Ok(cells)
+    }
+
+    /// In order, some cells outside which it neither holds nor fails, if its form shows any.
+    pub fn candidates(&self) -> Option<Vec<Cell>> {
+        let mut cells = self
+            .covering(self.condition.holds, 0)
+            .filter(|_| self.condition.fails == Term::FALSE)?;
+        cells.sort_unstable();
+        cells.dedup();
+        Some(cells)
+    }
+
+    fn covering(&self, truth: Term, depth: u32) -> Option<Vec<Cell>> {
+        const DEEPEST: u32 = 4;
+        /// So few cells are not worth narrowing down.
+        const FEW: usize = 1 << 14;
+        let (terms, shape) = (&self.condition.terms, self.chart.shape);
+        if truth == Term::FALSE {
+            return Some(Vec::new());
+        } else if let Op::Any(options) = &terms[truth] {
+            let options = options.iter().map(|&option| self.covering(option, depth + 1));
+            return (depth < DEEPEST)
+                .then(|| Some(options.collect::<Option<Vec<_>>>()?.concat()))?;
+        }
+        let tests = terms.conjuncts(truth);
+        let (rows, columns) =
+            (self.lines(&tests, 0, shape.height), self.lines(&tests, 1, shape.width));
+        let boxed = rows.len() * columns.len();
+        let in_box = || {
+            self.job.budget.admit::<Cell>(boxed).ok().filter(|()| boxed < shape.cells())?;
+            Some(
+                rows.iter()
+                    .flat_map(|&row| {
+                        columns.iter().filter_map(move |&column| shape.cell((row, column)))
+                    })
+                    .collect(),
+            )
+        };
+        let mut choices = tests.iter().filter(|&&test| matches!(terms[test], Op::Any(_)));
+        (boxed <= FEW)
+            .then(in_box)
+            .flatten()
+            .or_else(|| choices.find_map(|&choice| self.covering(choice, depth)))
+            .or_else(|| self.with_code(&tests))
+            .or_else(in_box)
+    }
+
+    /// The rows, or the columns, that pass the tests that read nothing else.
+    fn lines(&self, tests: &[Term], axis: usize, size: usize) -> Vec<i64> {
+        let terms = &self.condition.terms;
+        let own =
+            || tests.iter().filter(|&&test| terms.only_field(test) == Some(self.chart.place[axis]));
+        let lines = own()
+            .find_map(|&test| terms.pinned(test))
+            .map_or(1..=size as i64, |(_, line)| line..=line);
+        let own: Vec<_> = own().collect();
+        lines
+            .filter(|&line| own.iter().all(|&&test| terms.value_at(test, line) == 1))
+            .map(|line| line - 1)
+            .collect()
+    }
+
+    /// The cells whose code passes the tests that read nothing else.
+    fn with_code(&self, tests: &[Term]) -> Option<Vec<Cell>> {
+        const MOST_SCANS: usize = 4;
+        let (terms, chart) = (&self.condition.terms, self.chart);
+        let viewpoint = Viewpoint { shape: chart.shape, place: chart.place };
+        let own: Vec<_> = tests
+            .iter()
+            .filter(|&&test| viewpoint.only_cell(terms, test) == Some((0, 0)))
+            .collect();
+        let passes = |&code: &Code| own.iter().all(|&&test| terms.value_at(test, code.into()) == 1);
+        let codes: Vec<Code> = chart.shown().iter().copied().filter(passes).collect();
+        if own.is_empty() {
+            None
+        } else if codes.len() <= MOST_SCANS {
+            Some(codes.iter().flat_map(|&code| chart.picture.find(code..=code)).collect())
+        } else {
+            let mut cells = chart.picture.find(codes[0]..=codes[codes.len() - 1]);
+            cells.retain(|&cell| codes.binary_search(&chart.picture.code(cell)).is_ok());
+            Some(cells)
+        }
+    }
+}

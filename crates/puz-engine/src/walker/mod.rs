@@ -1,0 +1,274 @@
+//! One piece that walks on a grid, with a few variables.
+//!
+//! A [`Chart`] holds what is learnt about one board. Its moves become [`strides`], most of whose
+//! work is looking up tables by legend code. From those, a [`Crossing`] is a byte for each cell,
+//! which the flood and corner kernels run on. Everything else goes to the driver, on [`Dense`] nodes.
+
+mod chart;
+mod crossing;
+mod dense;
+mod gait;
+mod goals;
+mod nodes;
+mod rules;
+mod stepper;
+mod strides;
+
+use std::sync::Arc;
+
+use puz_model::{Answer, Ask, Cell, Evidence, ExprId, Outcome, Stats, Verdict};
+use search_core::grid::corners::Corners;
+use search_core::grid::flood;
+use search_core::space::Path;
+
+use self::chart::{Chart, Start};
+use self::crossing::Crossing;
+use self::dense::Dense;
+use self::goals::Test;
+use crate::driver::Driver;
+use crate::ground::Condition;
+use crate::method::{Method, Plan, Refusal};
+use crate::replay::Replay;
+use crate::{Explanation, Job, Note};
+
+const STRIDES: &str = "stride tables";
+const FLOOD: &str = "flood";
+const CORNERS: &str = "corner graph";
+
+pub struct Walker;
+
+/// The fastest kernel that fits.
+enum Way {
+    Flood { crossing: Arc<Crossing>, goals: Vec<Cell> },
+    Corners { corners: Arc<Corners>, goal: Cell },
+    Search,
+}
+
+struct Walk<'a> {
+    job: Job<'a>,
+    driver: Driver<'a>,
+    chart: Arc<Chart>,
+    starts: Vec<Start>,
+    goal: Condition,
+    way: Way,
+    notes: Vec<Note>,
+}
+
+impl Method for Walker {
+    fn name(&self) -> &'static str {
+        "walker"
+    }
+
+    fn plan<'a>(&self, job: Job<'a>) -> Result<Box<dyn Plan + 'a>, Refusal> {
+        let driver = Driver::new(job)?;
+        let chart = Chart::of(job)?;
+        let starts = chart.starts(job)?;
+        let goal = Condition::goal(job.instance, &chart.system.view, job.budget)?;
+        let mut walk =
+            Walk { job, driver, chart, starts, goal, way: Way::Search, notes: Vec::new() };
+        walk.choose()?;
+        Ok(Box::new(walk))
+    }
+}
+
+impl Walk<'_> {
+    /// Notes what became of a shortcut.
+    fn attempt<T>(
+        &mut self,
+        name: &'static str,
+        gain: &str,
+        attempt: impl FnOnce(&Self) -> Result<T, Refusal>,
+    ) -> Result<Option<T>, Refusal> {
+        if !self.job.shortcuts.allow(name) {
+            return Ok(None);
+        }
+        let (found, reason) = match attempt(self) {
+            Ok(found) => (Some(found), gain.into()),
+            Err(Refusal::Unfit(reason)) => (None, reason.into()),
+            Err(halt) => return Err(halt),
+        };
+        self.notes.push(Note { name, taken: found.is_some(), reason });
+        Ok(found)
+    }
+
+    fn choose(&mut self) -> Result<(), Refusal> {
+        let (job, chart) = (self.job, Arc::clone(&self.chart));
+        self.attempt(STRIDES, "moves are looked up by legend code", |_| chart.strides().map(drop))?;
+        let seeks_goal = matches!(job.ask, Ask::ShortestPath | Ask::AnyPath);
+        let sweeps = matches!(job.ask, Ask::CountStates { .. } | Ask::FarthestState);
+        if job.algorithm.is_some() || job.wants.visited || !(seeks_goal || sweeps) {
+            return Ok(());
+        }
+        let gain = "a step costs what the cell entered does, so the first touch of a cell is final";
+        self.way =
+            self.attempt(FLOOD, gain, |walk| walk.flood_way(seeks_goal))?.unwrap_or(Way::Search);
+        if seeks_goal {
+            let gain = "open cells are all alike, so a shortest path turns only at corners";
+            if let Some(way) = self.attempt(CORNERS, gain, Self::corner_way)? {
+                self.way = way;
+            }
+        }
+        Ok(())
+    }
+
+    fn goal_cells(&self) -> Result<Vec<Cell>, Refusal> {
+        Test::new(&self.goal, &self.chart, self.job).cells(&self.starts[0].fields)
+    }
+
+    fn flood_way(&self, seeks_goal: bool) -> Result<Way, Refusal> {
+        let crossing = self.chart.crossing(self.job)?;
+        if !matches!(self.job.ask, Ask::CountStates { .. }) {
+            crossing.tolls()?;
+        }
+        Ok(Way::Flood { crossing, goals: if seeks_goal { self.goal_cells()? } else { Vec::new() } })
+    }
+
+    fn corner_way(&self) -> Result<Way, Refusal> {
+        /// On a board of this size, linking the corners costs about as much as one search.
+        const SMALL_BOARD: usize = 1 << 20;
+        /// On any board it costs no more than so many.
+        const MANY_QUERIES: u64 = 8;
+        let Self { job, chart, .. } = self;
+        let gait = chart.gait(*job)?;
+        // Other cases decide when they are many, which must not change a path that is shown.
+        let are_many = chart.count_query() >= job.shortcuts.threshold(MANY_QUERIES)
+            && (job.shortcuts.eager || !job.wants.evidence);
+        let goals = match &self.way {
+            Way::Flood { goals, .. } if are_many => goals.clone(),
+            Way::Search if are_many || chart.shape.cells() <= SMALL_BOARD => self.goal_cells()?,
+            _ => return Err(Refusal::unfit("it pays only for many queries on this board")),
+        };
+        match (&self.starts[..], &goals[..]) {
+            ([start], &[goal]) if gait.is_open(chart, start.cell) => {
+                Ok(Way::Corners { corners: chart.corners(&gait, job.budget)?, goal })
+            }
+            _ => Err(Refusal::unfit("there is not one start on an open cell and one goal")),
+        }
+    }
+
+    fn flood(&self, crossing: &Crossing, goals: &[Cell]) -> Result<Outcome, Refusal> {
+        let Job { ask, budget, wants, .. } = self.job;
+        let starts: Vec<Cell> = self.starts.iter().map(|start| start.cell).collect();
+        let gates = crossing.gates();
+        if let Ask::CountStates { filter } = *ask {
+            return self.count_states(
+                &crossing.course(&self.chart, &crossing.open, &gates),
+                &starts,
+                filter,
+            );
+        }
+        let tolls = crossing.tolls()?;
+        let course = &crossing.course(&self.chart, &tolls.table, &gates);
+        let found = if let Ask::FarthestState = ask {
+            flood::sweep(course, &starts, wants.evidence, budget, |_, _| {})?
+        } else if let Some(found) = flood::probe(course, &starts, goals, budget)? {
+            return self.path_outcome(found, tolls.unit, "astar");
+        } else {
+            flood::shortest(course, &starts, goals, wants.evidence, budget)?
+        };
+        self.path_outcome(found, tolls.unit, FLOOD)
+    }
+
+    fn count_states(
+        &self,
+        course: &flood::Course,
+        starts: &[Cell],
+        filter: Option<ExprId>,
+    ) -> Result<Outcome, Refusal> {
+        let Job { instance, budget, .. } = self.job;
+        let filter = filter
+            .map(|filter| {
+                Condition::all(&[filter], instance, &self.chart.system.view, budget)
+                    .map(|condition| (filter, condition))
+            })
+            .transpose()?;
+        let mut test = filter.as_ref().map(|(filter, condition)| {
+            Test::new(condition, &self.chart, self.job).blaming(*filter)
+        });
+        let mut fields = self.starts[0].fields.to_vec();
+        let (mut depths, mut refusal) = (Vec::new(), None);
+        flood::sweep(course, starts, false, budget, |cell, depth| {
+            if depths.len() <= depth as usize {
+                depths.push(0);
+            }
+            let counts = test
+                .as_mut()
+                .map_or(Ok(true), |test| test.holds(self.chart.shape.place(cell), &mut fields));
+            match counts {
+                Ok(counts) => depths[depth as usize] += u64::from(counts),
+                Err(first) => (refusal, test) = (Some(first), None),
+            }
+        })?;
+        let verdict = Verdict::Solved(Answer::Count(depths.iter().sum::<u64>().into()));
+        let stats = Stats { algorithm: FLOOD, ..Stats::default() };
+        refusal.map_or(Ok(Outcome { verdict, evidence: Evidence::Depths(depths), stats }), Err)
+    }
+
+    /// `path` is through cells, and its cost is in `unit`s.
+    fn path_outcome(
+        &self,
+        path: Option<Path>,
+        unit: u64,
+        algorithm: &'static str,
+    ) -> Result<Outcome, Refusal> {
+        let stats = Stats { algorithm, ..Stats::default() };
+        let mut outcome =
+            Outcome { verdict: Verdict::None { reason: None }, evidence: Evidence::Nothing, stats };
+        if let Some(Path { nodes, cost }) = path {
+            let cost = cost * unit;
+            outcome.verdict = Verdict::Solved(Answer::Cost(cost));
+            if self.job.wants.evidence {
+                let mut states =
+                    nodes.iter().map(|&cell| self.chart.state(cell, &self.starts[0].fields));
+                outcome.evidence = Evidence::Path(Replay::new(self.job)?.trace(&mut states, cost)?);
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// A* pays for its heap only where the estimate is close, as it is when costs are constant.
+    fn driver(&self) -> Driver<'_> {
+        let is_close = self.chart.strides().is_ok_and(|strides| strides.are_regular());
+        let has_aim = || Test::new(&self.goal, &self.chart, self.job).candidates().is_some();
+        if is_close && has_aim() { self.driver.with_estimate() } else { self.driver }
+    }
+}
+
+impl Plan for Walk<'_> {
+    fn explain(&self) -> Explanation {
+        let (layout, algorithm) = match (&self.way, self.job.ask) {
+            (Way::Flood { .. }, Ask::ShortestPath | Ask::AnyPath) => {
+                ("a byte for each cell", "a short astar, then a branch-free flood from both ends")
+            }
+            (Way::Flood { .. }, _) => ("a byte for each cell", "a branch-free flood"),
+            (Way::Corners { .. }, _) => {
+                ("a node for each corner of a wall", "astar among the corners")
+            }
+            (Way::Search, _) => {
+                ("an array index: the cell, in a layer for each value of the variables", "")
+            }
+        };
+        let mut explanation = match self.way {
+            Way::Search => self.driver().explain(),
+            _ => Explanation { algorithm: algorithm.into(), ..Explanation::default() },
+        };
+        explanation.notes.extend(self.notes.iter().cloned());
+        let fields = self.chart.system.view.fields.iter();
+        let bits = fields.map(|field| field.1.size().next_power_of_two().ilog2()).sum();
+        Explanation { layout: layout.into(), bits_per_state: Some(bits), ..explanation }
+    }
+
+    fn run(self: Box<Self>) -> Result<Outcome, Refusal> {
+        let Job { wants, budget, .. } = self.job;
+        match &self.way {
+            Way::Flood { crossing, goals } => self.flood(crossing, goals),
+            Way::Corners { corners, goal } => {
+                let found = corners.shortest(self.starts[0].cell, *goal, wants.evidence, budget)?;
+                self.path_outcome(found, 1, CORNERS)
+            }
+            Way::Search => {
+                self.driver().run(&mut Dense::new(self.job, &self.chart, &self.starts, &self.goal))
+            }
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Takes strides.
+
+use puz_model::Code;
+use search_core::Limit;
+use search_core::grid::Offset;
+use search_core::space::Step;
+
+use super::chart::Chart;
+use super::nodes::{LayerId, Memo, Nodes};
+use super::strides::{BARRED, Landing, Stride, Strides};
+use crate::ground::{Routine, Terrain};
+
+pub enum Stumble {
+    /// The rules fail here.
+    Failed,
+    Limit(Limit),
+}
+
+impl From<Limit> for Stumble {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+/// The state that is being expanded.
+#[derive(Clone, Copy)]
+struct Here {
+    layer: LayerId,
+    place: Offset,
+    cell: i64,
+    /// Whether every probe falls on the board.
+    is_inland: bool,
+}
+
+pub struct Stepper<'a> {
+    chart: &'a Chart,
+    strides: &'a Strides,
+    terrain: Terrain<'a>,
+    registers: Vec<i64>,
+    /// The layer whose fields are in the registers.
+    loaded: Option<LayerId>,
+    next_fields: Vec<i64>,
+}
+
+impl<'a> Stepper<'a> {
+    pub fn new(chart: &'a Chart, strides: &'a Strides, terrain: Terrain<'a>) -> Self {
+        Self {
+            chart,
+            strides,
+            terrain,
+            registers: strides.code.registers(),
+            loaded: None,
+            next_fields: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn expand(
+        &mut self,
+        layer: LayerId,
+        place: Offset,
+        nodes: &mut Nodes,
+        steps: &mut Vec<Step>,
+    ) -> Result<(), Stumble> {
+        let (shape, reach) = (self.chart.shape, self.strides.reach);
+        let is_inland = (reach.0..shape.height as i64 - reach.0).contains(&place.0)
+            && (reach.1..shape.width as i64 - reach.1).contains(&place.1);
+        let here = Here { layer, place, cell: place.0 * shape.width as i64 + place.1, is_inland };
+        for stride in &self.strides.list {
+            match stride.landing {
+                Landing::At(step) => self.attempt(stride, here, step, nodes, steps)?,
+                Landing::Computed(_) => self.attempt(stride, here, (0, 0), nodes, steps)?,
+                Landing::Along { direction, steps: lengths, until_blocked } => {
+                    self.slide(stride, here, direction, lengths, until_blocked, nodes, steps)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "they are one landing, taken apart")]
+    fn slide(
+        &mut self,
+        stride: &Stride,
+        here: Here,
+        direction: Offset,
+        [shortest, longest]: [i64; 2],
+        until_blocked: bool,
+        nodes: &mut Nodes,
+        steps: &mut Vec<Step>,
+    ) -> Result<(), Stumble> {
+        let chart = self.chart;
+        let direction = chart.shape.shortest(direction).unwrap_or_default();
+        let far = |length| (direction.0 * length, direction.1 * length);
+        let is_open = |&length: &i64| {
+            let cell =
+                chart.shape.cell((here.place.0 + far(length).0, here.place.1 + far(length).1));
+            cell.is_some_and(|cell| self.strides.open[chart.picture.code(cell) as usize])
+        };
+        let clear = (1..=longest).take_while(is_open).count() as i64;
+        let first = match until_blocked {
+            true if chart.shape.wrap && clear == longest => return Ok(()),
+            true => shortest.max(clear),
+            false => shortest,
+        };
+        for length in first..=clear {
+            self.registers[chart.system.view.long_steps()] = length;
+            self.attempt(stride, here, far(length), nodes, steps)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn code(&self, here: Here, (down, right): Offset) -> usize {
+        if here.is_inland {
+            self.chart
+                .picture
+                .code((here.cell + down * self.chart.shape.width as i64 + right) as Code)
+                as usize
+        } else {
+            self.terrain.code(here.place.0 + down + 1, here.place.1 + right + 1) as usize
+        }
+    }
+
+    #[inline(always)]
+    fn attempt(
+        &mut self,
+        stride: &Stride,
+        here: Here,
+        step: Offset,
+        nodes: &mut Nodes,
+        steps: &mut Vec<Step>,
+    ) -> Result<(), Stumble> {
+        if stride.fails.as_ref().is_some_and(|fails| self.run(fails, here, nodes)) {
+            return Err(Stumble::Failed);
+        }
+        let index = stride.rest.memo.map(|first| {
+            let codes = self.chart.off_board as usize + 1;
+            let cells = stride.rest.cells.as_deref().unwrap_or_default();
+            first + cells.iter().fold(0, |index, &offset| index * codes + self.code(here, offset))
+        });
+        let mut memo =
+            index.map_or(Memo::Unknown, |index| nodes.layers[here.layer as usize].memos[index]);
+        if let Memo::Illegal = memo {
+            return Ok(());
+        }
+        let mut probed = 0;
+        for probe in &stride.probes {
+            match probe.costs[self.code(here, probe.offset)] {
+                BARRED => return Ok(()),
+                cost => probed += cost,
+            }
+        }
+        if let Memo::Unknown = memo {
+            memo = self.work_out(stride, here, nodes)?;
+            if let Some(index) = index {
+                nodes.layers[here.layer as usize].memos[index] = memo;
+            }
+        }
+        let Memo::Legal { layer, cost } = memo else { return Ok(()) };
+        let (shape, mut place) = (self.chart.shape, (here.place.0 + step.0, here.place.1 + step.1));
+        if let Landing::Computed(registers) = stride.landing {
+            place = registers.map(|register| self.registers[register] - 1).into();
+        }
+        let cell = shape.cell(place).ok_or(Stumble::Failed)?;
+        if self.strides.allowed[self.chart.picture.code(cell) as usize] {
+            let place = if shape.wrap { shape.place(cell) } else { place };
+            steps.push(Step { to: nodes.node(layer, place)?, cost: (probed + cost) as u64 });
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, routine: &Routine, here: Here, nodes: &Nodes) -> bool {
+        if self.loaded.replace(here.layer) != Some(here.layer) {
+            let fields = &nodes.layers[here.layer as usize].fields;
+            self.registers[..fields.len()].copy_from_slice(fields);
+        }
+        self.chart.put_place(here.place, &mut self.registers);
+        self.strides.code.run(routine, &mut self.registers, &self.terrain)
+    }
+
+    fn work_out(&mut self, stride: &Stride, here: Here, nodes: &mut Nodes) -> Result<Memo, Limit> {
+        let rest = &stride.rest;
+        if !self.run(&rest.routine, here, nodes) {
+            return Ok(Memo::Illegal);
+        }
+        let (registers, mut layer) = (&self.registers, here.layer);
+        if rest.effects.iter().any(|&(field, value)| registers[field] != registers[value]) {
+            self.next_fields.clear();
+            self.next_fields.extend_from_slice(&nodes.layers[layer as usize].fields);
+            rest.effects
+                .iter()
+                .for_each(|&(field, value)| self.next_fields[field] = registers[value]);
+            layer = nodes.layer(&self.next_fields)?;
+        }
+        Ok(Memo::Legal { layer, cost: registers[rest.cost] })
+    }
+}

@@ -1,0 +1,220 @@
+//! One piece on a grid, and regions.
+
+use fastrand::Rng;
+use puz_engine::Shortcuts;
+use puz_model::{Evidence, Question};
+
+use crate::harness::Puzzle;
+
+const LEGEND: &str = "legend {
+    '#' = wall; 0..3 = floor risk; 'E' = floor exit; 'R' = piece rock on risk(1)
+    'a'..'b' = floor key; 'A'..'B' = floor door; 'P' = piece player on risk(2)
+}";
+
+const PLAIN_MOVES: &[&str] = &[
+    "slide player along orthogonal",
+    "slide player along compass",
+    "slide player along leaps(1, 2)",
+    "slide player along [right, down, (-2, -1)]; cost 3",
+    "[_, player] -> [player, _] along horizontal",
+    "[player, wall|rock, _] -> [_, ?, player] along orthogonal",
+    "slide player along diagonal; when (from.row, to.col) is _ and (to.row, from.col) is _; cost sqrt(2)",
+    "slide player along diagonal; when (from.row, to.col) is _ or (to.row, from.col) is _; cost 1.5",
+    "slide player along orthogonal; cost if to is risk then risk[to] else 1",
+    "slide player along orthogonal; cost if from is risk then 2 * risk[from] else 1",
+    "slide player along vertical; when to is not risk or from is not risk or risk[to] <= risk[from] + 1",
+    "slide player along orthogonal; when from + clockwise(dir) is not wall",
+    "slide player along orthogonal; when to != (2, 2); cost to.row",
+    "slide player along orthogonal until blocked",
+    "slide player along compass any distance; cost steps",
+    "slide player along orthogonal any distance; when steps >= 2 and to is not exit",
+    "slide player along orthogonal until blocked; cost count(c is risk(3) for c in passed)",
+    "when player is key; when (1, 1) is _; cycle player, (1, 1)",
+];
+
+const MOVES_WITH_VARIABLES: &[&str] = &[
+    "slide player along orthogonal; if to is door { when has[door[to]] }; if to is key { set has[key[to]] = true }",
+    "slide player along orthogonal any distance; let way = abs(dir.row) + 1
+     when steps <= 2 and way != last; set last = way
+     cost sum(if c is risk then risk[c] else 1 for c in passed)",
+    "slide player along compass; set last = (last + 1) % 3; when last != 2 or to is not risk(0)",
+    "when player is risk(3); set last = 0; cost 0",
+];
+
+const EXTRAS: &[&str] = &[
+    "wrap",
+    "require not player on door",
+    "require player.row + player.col != 7",
+    "auto fall { slide player along down; when from is risk(0) }",
+];
+
+const GOALS: &[&str] = &[
+    "player on exit",
+    "player at (height, width)",
+    "player.row == height",
+    "player at (1, width) or player on exit",
+    "player.row + player.col == 6",
+    "player is risk(3) and player.col > 2",
+];
+
+fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[random.usize(..choices.len())]
+}
+
+/// The first cell holds `first`, and the second is open.
+fn board(random: &mut Rng, most: usize, symbols: &str, first: char) -> String {
+    let (height, width) = (random.usize(1..=most), random.usize(2..=most));
+    let mut cells: Vec<char> = (0..height * width)
+        .filter_map(|_| random.choice(symbols.as_bytes()))
+        .map(|&symbol| symbol.into())
+        .collect();
+    (cells[0], cells[1]) = (first, '1');
+    let rows: Vec<String> = cells.chunks(width).map(String::from_iter).collect();
+    format!("{LEGEND}\ngrid \"\"\"\n{}\n\"\"\"\n", rows.join("\n"))
+}
+
+fn walk(random: &mut Rng, moves: &[&str], questions: &str) -> Puzzle {
+    let (first, start) =
+        [('P', ""), ('2', "start player at (1, 1)"), ('0', "start player at any [(1, 1), (1, 2)]")]
+            [random.usize(..3)];
+    let symbols = pick(random, &["1111#E", "0123#E", "0112233##ERabAB"]);
+    let mut text = board(random, 7, symbols, first) + start;
+    for index in 0..random.usize(1..3) {
+        text += &format!("\nmove m{index} {{ {} }}", pick(random, moves));
+    }
+    if text.contains("has[") || text.contains("last") {
+        text += "\nvar has[1..2] in bool = false; var last in 0..2 = 0";
+    }
+    for extra in EXTRAS.iter().filter(|_| random.usize(..8) == 0) {
+        text += &format!("\n{extra}");
+    }
+    Puzzle::new(format!("{text}\ngoal {}\n{questions}", pick(random, GOALS)))
+}
+
+/// What is shown beside a count.
+fn tallies(puzzle: &Puzzle, question: &Question, shortcuts: &Shortcuts) -> String {
+    match puzzle.solve(question, None, shortcuts).0.map(|outcome| outcome.evidence) {
+        Ok(Evidence::Path(_)) => String::new(),
+        other => format!("{other:?}"),
+    }
+}
+
+fn assert_agrees(puzzle: &Puzzle, shortcuts: &Shortcuts) {
+    puzzle.assert_agrees_with_plain(shortcuts);
+    for question in puzzle.questions() {
+        let expected = tallies(puzzle, question, &Shortcuts::plain());
+        assert_eq!(tallies(puzzle, question, shortcuts), expected, "{}", puzzle.text);
+    }
+}
+
+const SEEDS: u64 = 600;
+const QUESTIONS: &str = "find shortest path; find any path; find farthest state; count states
+    count states where player.row > 1 and player is not risk(1)";
+
+#[test]
+fn walks_agree_with_the_interpreter() {
+    let all_moves = [PLAIN_MOVES, MOVES_WITH_VARIABLES].concat();
+    let mut walked = 0;
+    for seed in 0..SEEDS {
+        let random = &mut Rng::with_seed(seed);
+        let moves = [&PLAIN_MOVES[..1], &PLAIN_MOVES[..12], &all_moves, MOVES_WITH_VARIABLES]
+            [seed as usize % 4];
+        let puzzle = walk(random, moves, QUESTIONS);
+        let shortcuts = Shortcuts { eager: random.bool(), ..Shortcuts::default() };
+        assert_agrees(&puzzle, &shortcuts);
+        walked += u64::from(puzzle.method(&puzzle.questions()[0], &shortcuts) == "walker");
+    }
+    assert!(walked > SEEDS * 9 / 10, "{walked}");
+}
+
+#[test]
+fn the_usual_steps_go_by_corners() {
+    for seed in 0..100 {
+        let random = &mut Rng::with_seed(seed);
+        let slant = pick(
+            random,
+            &["slide player along diagonal; cost 1.25", PLAIN_MOVES[6], PLAIN_MOVES[7]],
+        );
+        let puzzle = Puzzle::new(format!(
+            "{}move straight {{ slide player along orthogonal }}\nmove slant {{ {slant} }}
+             goal player at (height, width)\nfind shortest path",
+            board(random, 9, "11123#R", 'P')
+        ));
+        let (question, eager) = (&puzzle.questions()[0], &Shortcuts::eager());
+        let outcome = puzzle.solve(question, None, eager).0.unwrap();
+        assert_eq!(
+            outcome.verdict,
+            puzzle.solve(question, None, &Shortcuts::plain()).0.unwrap().verdict,
+            "{}",
+            puzzle.text
+        );
+        let is_one_row = puzzle.instance.model.board.grid().unwrap().height == 1;
+        assert!(outcome.stats.algorithm == "corner graph" || is_one_row, "{}", puzzle.text);
+    }
+}
+
+#[test]
+fn every_spelling_of_a_step_is_flooded() {
+    let spellings = [
+        "move step { slide player along orthogonal }",
+        "move step { [player, _] -> [_, player] along orthogonal }",
+        "move step { [_, player] -> [player, _] along orthogonal }",
+        "move a { slide player along horizontal }; move b { slide player along vertical }",
+        "move step for d in orthogonal { slide player along d }",
+        "move step { slide player along compass; when abs(dir.row) + abs(dir.col) == 1 }",
+        "move step for d in orthogonal { when player + d is _; cycle player, player + d }",
+        "move step for d in orthogonal { when player + d is _; put _ at player; put player at player + d }",
+        "move step { slide player along orthogonal; cost risk[to] }",
+        "move step { slide player along orthogonal; when risk[to] <= risk[from] + 1 }",
+    ];
+    for moves in spellings {
+        for goal in
+            ["player at (3, 3)", "player.row == 3 and player.col == width", "risk[player] == 3"]
+        {
+            let puzzle = Puzzle::new(format!(
+                "{LEGEND}\ngrid \"\"\"\nP12\n1#2\n113\n\"\"\"\n{moves}\ngoal {goal}"
+            ));
+            let outcome = puzzle.solve(&puzzle.questions()[0], None, &Shortcuts::default()).0;
+            assert_eq!(outcome.unwrap().stats.algorithm, "flood", "{}", puzzle.text);
+        }
+    }
+}
+
+#[test]
+fn faults_are_those_of_the_interpreter() {
+    let moves = [
+        "slide player along orthogonal; cost risk[to]",
+        "slide player along right; set last = last + 1",
+        "slide player along compass any distance; when risk[to] > 0",
+    ];
+    let mut faults = 0;
+    for seed in 0..60 {
+        let puzzle = walk(&mut Rng::with_seed(seed), &moves, "count states");
+        let fails = |shortcuts| puzzle.solve(&puzzle.questions()[0], None, &shortcuts).0.is_err();
+        assert_eq!(fails(Shortcuts::default()), fails(Shortcuts::plain()), "{}", puzzle.text);
+        faults += usize::from(fails(Shortcuts::default()));
+    }
+    assert!((10..55).contains(&faults), "{faults}");
+}
+
+#[test]
+fn regions_agree_with_a_fill() {
+    for seed in 0..100 {
+        let random = &mut Rng::with_seed(seed);
+        let kind = pick(random, &["risk", "risk(1)", "floor", "wall|rock", "piece"]);
+        let along =
+            pick(random, &["orthogonal", "compass", "leaps(1, 2)", "right", "[(0, 2), (3, 1)]"]);
+        let by = if kind == "risk" && random.bool() { "by label" } else { "" };
+        let extra = pick(random, &["", "wrap", "start rock at (1, 2)"]);
+        let puzzle = Puzzle::new(format!(
+            "{}{extra}\ncount regions of {kind} along {along} {by}\nfind largest region of {kind} along {along} {by}",
+            board(random, 9, "1122#R", 'P')
+        ));
+        assert_eq!(puzzle.method(&puzzle.questions()[0], &Shortcuts::default()), "region unions");
+        assert_agrees(&puzzle, &Shortcuts::default());
+    }
+    let graph = Puzzle::new(
+        "graph { nodes 1..6; 1 -> 2; 3 -> 2; 5 -- 6 }\ncount regions; find largest region",
+    );
+    assert_agrees(&graph, &Shortcuts::default());
+}
