@@ -117,6 +117,8 @@ pub struct Instance {
     /// As in [`State::values`]. Unknowns are 0.
     pub values: Vec<u64>,
     pub goal_pictures: Vec<GoalPicture>,
+    /// A position in mid-game, in place of the start. Only the plain interpreter is given these.
+    pub resumed: Option<State>,
 }
 
 /// `start THING at any LIST`
@@ -153,11 +155,15 @@ impl Instance {
             several: None,
             values: vec![],
             goal_pictures: vec![],
+            resumed: None,
         }
     }
 
     /// What all starts have in common: without the piece of `several`, and before any auto.
     pub fn setting(&self) -> State {
+        if let Some(state) = &self.resumed {
+            return state.clone();
+        }
         let mut state = State::pictured(&self.model, &self.picture);
         self.added.iter().for_each(|&(cell, piece)| state.set_piece(cell, Some(piece)));
         state.values.clone_from(&self.values);

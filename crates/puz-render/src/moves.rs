@@ -1,10 +1,10 @@
-//! Moves in words: `push right x3`, `shift (2, 3) up`, `pour 1 2`.
+//! Moves in words: `push right x3`, `shift 7 up`, `jump (2, 3) up`, `pour 1 2`.
 
 use puz_model::{
     Clause, Distance, Instance, Matcher, Model, Moves, Operator, Pair, Path, Selector, State, Step,
 };
 
-use crate::Replay;
+use crate::{Replay, Scene};
 
 /// A direction's name, or else its pair.
 pub fn direction(pair: Pair) -> String {
@@ -22,10 +22,30 @@ pub fn direction(pair: Pair) -> String {
     name.into()
 }
 
-/// The words that tell a step from the others that `state` allows. The place is left out where
-/// only one piece could be meant.
-pub fn words(model: &Model, state: &State, step: &Step) -> Vec<String> {
-    spell(model, step, !has_one_mover(model, state, step))
+/// The words that tell a step from the others in its scene. The piece goes unnamed where only one
+/// could be meant, and goes by its symbol where no other has that.
+pub fn words(scene: &Scene, step: &Step) -> Vec<String> {
+    let with_place = !has_one_mover(scene.model, &scene.state, step);
+    let mut words = spell(scene.model, step, with_place);
+    if let Some(symbol) = with_place.then(|| own_symbol(scene, step)).flatten() {
+        words[1] = symbol;
+    }
+    words
+}
+
+/// The symbol of the piece that a step starts from, if it is that piece's alone and reads as a name.
+fn own_symbol(scene: &Scene, step: &Step) -> Option<String> {
+    let model = scene.model;
+    let cell = model.board.grid().ok()?.cell(step.site.as_ref()?.from.as_pair().ok()?)?;
+    scene.content(cell).piece?;
+    let symbol = scene.symbol(cell);
+    let mut others = scene.pieces().filter(|(_, cells)| !cells.contains(&cell));
+    let is_shared = others.any(|(_, cells)| scene.symbol(cells[0]) == symbol);
+    let word = symbol.to_string();
+    let is_name = word.chars().all(char::is_alphanumeric)
+        && (word.chars().count() == 1 || word.parse::<u64>().is_ok())
+        && model.rules.moves().moves.iter().all(|operator| operator.name != word);
+    (is_name && !is_shared && step.arguments.is_empty()).then_some(word)
 }
 
 /// The step's name and arguments; then its place if wanted, and where and how far it goes.
@@ -99,9 +119,11 @@ pub fn of_path(instance: &Instance, path: &Path, count: usize) -> Vec<String> {
     let model = &*instance.model;
     let mut replay = (!is_lone_slider(model, path)).then(|| Replay::new(instance, path));
     runs(path.steps.iter().take(count).enumerate().map(|(at, step)| {
-        let state = replay.as_ref().map_or(&path.start, |replay| &replay.scene().state);
-        let first_of_several = at == 0 && instance.several.is_some();
-        let words = spell(model, step, first_of_several || !has_one_mover(model, state, step));
+        let words = match &replay {
+            _ if at == 0 && instance.several.is_some() => spell(model, step, true),
+            Some(replay) => words(replay.scene(), step),
+            None => spell(model, step, false),
+        };
         replay.as_mut().map(Replay::advance);
         words.join(" ")
     }))

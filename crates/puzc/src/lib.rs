@@ -38,13 +38,14 @@ mod error;
 pub mod files;
 mod limits;
 mod options;
+pub mod play;
 mod puzzle;
 mod run;
 pub mod verify;
 
 pub use answers::Answer;
 pub use error::Error;
-pub use limits::memory_in_use;
+pub use limits::{memory_in_use, within_limits};
 pub use options::Options;
 pub use puz_compiler::{Case, Diagnostic, Inputs, Overrides, Reader, Severity, Source};
 pub use puz_engine::{Explanation, Shortcuts, Wants};

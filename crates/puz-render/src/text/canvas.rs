@@ -44,15 +44,19 @@ impl Canvas {
     /// `None` unless the board is a grid that fits.
     pub fn new(scene: &Scene, look: Look) -> Option<Self> {
         let grid = scene.model.board.grid().ok().filter(|&grid| Self::fits(grid, look))?;
-        let mut tiles: Vec<_> =
-            (0..grid.cell_count()).map(|cell| tile(scene, cell, look)).collect();
-        for (cell, tile) in (0..).zip(&mut tiles) {
+        Some(Self::of_cells(scene, grid, &Vec::from_iter(0..grid.cell_count()), look))
+    }
+
+    /// A part of the board: its `cells` in reading order, which make up `grid`.
+    pub fn of_cells(scene: &Scene, grid: Grid, cells: &[Cell], look: Look) -> Self {
+        let mut tiles: Vec<_> = cells.iter().map(|&cell| tile(scene, cell, look)).collect();
+        for ((count, &cell), tile) in (1..).zip(cells).zip(&mut tiles) {
             let block = scene.block_code(cell);
-            let goes_on = (cell + 1) % grid.width != 0 && scene.block_code(cell + 1) == block;
+            let goes_on = count % grid.width != 0 && scene.block_code(cell + 1) == block;
             tile.link = (tile.style.get_bg_color().is_some() && (block.is_none() || goes_on))
                 .then_some(' ');
         }
-        Some(Self { grid, tiles })
+        Self { grid, tiles }
     }
 
     pub fn tile(&mut self, cell: Cell) -> &mut Tile {

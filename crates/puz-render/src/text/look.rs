@@ -28,6 +28,12 @@ impl Look {
         fmt::from_fn(move |out| write!(out, "{style}{text}{style:#}"))
     }
 
+    /// The text, on as many lines as it needs.
+    pub fn wrap(self, text: &str) -> Vec<String> {
+        let text = crate::printable(text);
+        textwrap::wrap(&text, self.width.max(1)).into_iter().map(String::from).collect()
+    }
+
     /// Writes a name, and beside it each of the entries on lines of its own; nothing if there are none.
     pub fn field(
         self,

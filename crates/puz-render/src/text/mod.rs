@@ -17,7 +17,7 @@ pub use look::Look;
 use look::{BAD, DOUBTFUL, FAINT, FOUND, GOOD, STRONG, clip, counted, duration, grouped};
 pub use model::describe_model;
 use puz_model::{Answer, Evidence, Instance, Item, Outcome, Regions, Stop, Verdict};
-pub use states::panel;
+pub use states::{describe_state, panel};
 pub use table::{Table, summary};
 
 use self::states::MOST_LISTED;

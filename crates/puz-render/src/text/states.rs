@@ -21,9 +21,15 @@ pub fn panel(scene: &Scene, heading: &str, look: Look) -> Panel {
 
 fn panel_of(canvas: Option<&Canvas>, scene: &Scene, heading: &str, look: Look) -> Panel {
     let board = canvas.and_then(|canvas| canvas.panel(look));
-    let mut below = if board.is_none() { places(scene) } else { vec![] };
-    below.extend(variables(scene));
+    let below = describe_state(scene, board.is_none());
     board.unwrap_or_default().captioned(heading, &below, look)
+}
+
+/// A line for each variable, after one for each piece if their places are wanted.
+pub fn describe_state(scene: &Scene, with_places: bool) -> Vec<String> {
+    let mut lines = if with_places { places(scene) } else { vec![] };
+    lines.extend(variables(scene));
+    lines
 }
 
 /// Where the pieces are, for a board that is not drawn.
@@ -161,7 +167,7 @@ fn for_each_headed(
     let mut replay = Replay::new(instance, path);
     visit("Start", replay.scene())?;
     for (number, step) in (1..).zip(&path.steps) {
-        let words = moves::words(&instance.model, &replay.scene().state, step).join(" ");
+        let words = moves::words(replay.scene(), step).join(" ");
         replay.advance();
         visit(&format!("{number}. {words}"), replay.scene())?;
     }
@@ -190,7 +196,7 @@ fn filmstrip(out: &mut dyn Write, instance: &Instance, path: &Path, look: Look) 
 fn tabulate(out: &mut dyn Write, instance: &Instance, path: &Path, look: Look) -> fmt::Result {
     let width = widest_heading(instance, path)?.min(look.width / 2);
     for_each_headed(instance, path, |heading, scene| {
-        let state = [places(scene), variables(scene)].concat().join(", ");
+        let state = describe_state(scene, true).join(", ");
         let heading = look.paint(STRONG, pad(&clip(heading, width), width));
         writeln!(out, "  {heading}  {}", crate::printable(&state))
     })?;

@@ -8,13 +8,14 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use puzc::model::Algorithm;
-use puzc::{Error, Inputs, Options, Overrides, Puzzle, files};
+use puzc::{Error, Inputs, Options, Overrides, Puzzle, files, within_limits};
 
 const EXAMPLES: &str = "\
 Examples:
   puzc solve maze                    Solve a bundled puzzle
   puzc solve sokoban levels.txt      Solve each level in a file
-  puzc new maze                      Copy it out as maze.puz, to make your own
+  puzc play rush-hour                Play one yourself
+  puzc new maze                      Copy one out as maze.puz, to make your own
   puzc solve --help                  See the options for solving
 
 Exit status: 0 answered, 1 no solution or a mismatch, 2 an error, 3 a limit was reached.";
@@ -34,6 +35,38 @@ Examples:
   puzc verify sokoban levels.txt --case 3 --solution \"walk up x2, push left\"
   puzc verify sokoban --solution ruulldRddlU";
 
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  puzc check mine.puz
+  puzc check sokoban levels.txt --format json";
+
+const TEST_EXAMPLES: &str = "\
+Examples:
+  puzc test mine.puz
+  puzc test levels/ --time-limit 10s";
+
+const EXPLAIN_EXAMPLES: &str = "\
+Examples:
+  puzc explain fifteen
+  puzc explain sokoban levels.txt --case 7 --using bfs";
+
+const PLAY_EXAMPLES: &str = "\
+Examples:
+  puzc play rush-hour
+  puzc play sokoban levels.txt --case 7
+
+The keys are shown under the board. --time-limit is for each hint, and 15s by default.";
+
+const NEW_EXAMPLES: &str = "\
+Examples:
+  puzc new maze                 Writes maze.puz
+  puzc new sokoban mine.puz";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(puzc completions bash)
+  puzc completions fish > ~/.config/fish/completions/puzc.fish";
+
 /// Describe a puzzle in a small .puz file, and get it solved.
 #[derive(Debug, Parser)]
 #[command(name = "puzc", version, after_help = EXAMPLES)]
@@ -51,19 +84,27 @@ pub enum Command {
     #[command(after_help = SOLVE_EXAMPLES)]
     Solve(Solve),
     /// Report errors and warnings, without searching
+    #[command(after_help = CHECK_EXAMPLES)]
     Check(Check),
     /// Check every `expect` in those files and folders
+    #[command(after_help = TEST_EXAMPLES)]
     Test(Test),
     /// Show the model, the shortcuts that were found in it, and the algorithm
+    #[command(after_help = EXPLAIN_EXAMPLES)]
     Explain(Explain),
     /// Replay a solution, and point at the first illegal move
     #[command(after_help = VERIFY_EXAMPLES)]
     Verify(Verify),
+    /// Play the puzzle in the terminal, with undo and hints
+    #[command(after_help = PLAY_EXAMPLES)]
+    Play(Play),
     /// List the bundled puzzles
     List,
     /// Copy out a bundled puzzle to start from
+    #[command(after_help = NEW_EXAMPLES)]
     New(New),
     /// Print a completion script for a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -169,6 +210,14 @@ pub struct Verify {
 }
 
 #[derive(Debug, Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Debug, Args)]
 pub struct New {
     /// A bundled puzzle
     pub name: String,
@@ -184,17 +233,35 @@ pub enum Format {
 }
 
 impl Subject {
-    pub fn puzzle(&self) -> Result<Puzzle, Error> {
+    pub fn puzzle(&self, options: &Options) -> Result<Puzzle, Error> {
         let overrides = Overrides { ask: self.ask.clone(), input: self.input.clone() };
-        Puzzle::compile(files::read_puzzle(&self.file)?, &overrides)
+        let file = self.file.clone();
+        load(options, [&self.file], move || Puzzle::compile(files::read_puzzle(&file)?, &overrides))
     }
 
-    pub fn inputs(&self) -> Result<Inputs, Error> {
-        Ok(Inputs {
-            settings: self.settings.clone(),
-            board: self.board.as_deref().map(files::read).transpose()?,
-            cases: self.inputs.iter().map(|path| files::read(path)).collect::<Result<_, _>>()?,
+    pub fn inputs(&self, options: &Options) -> Result<Inputs, Error> {
+        let (settings, board, cases) =
+            (self.settings.clone(), self.board.clone(), self.inputs.clone());
+        load(options, self.inputs.iter().chain(&self.board), move || {
+            let board = board.as_deref().map(files::read).transpose()?;
+            let cases = cases.iter().map(|path| files::read(path)).collect::<Result<_, _>>()?;
+            Ok(Inputs { settings, board, cases })
         })
+    }
+}
+
+/// Does work on those files, within the limits. Small files are spared the cost of being watched,
+/// unless a limit was asked for.
+pub fn load<'a, T: Send + 'static>(
+    options: &Options,
+    paths: impl IntoIterator<Item = &'a PathBuf>,
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
+    let is_limited = options.time_limit.is_some() || options.memory_limit.is_some();
+    if is_limited || paths.into_iter().any(|path| files::may_be_large(path)) {
+        within_limits(options, work)?
+    } else {
+        work()
     }
 }
 

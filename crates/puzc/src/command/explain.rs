@@ -16,8 +16,8 @@ pub fn run(arguments: &Explain, console: &mut Console) -> Outcome {
     let Explain { subject, using, limits } = arguments;
     let options =
         Options { cases: subject.cases.clone(), using: Vec::from_iter(*using), ..limits.options() };
-    let puzzle = subject.puzzle()?;
-    let reader = puzzle.reader(subject.inputs()?, &options)?;
+    let puzzle = subject.puzzle(&options)?;
+    let reader = puzzle.reader(subject.inputs(&options)?, &options)?;
     let look = console.look;
     puzzle.for_each_case(&reader, &options, &mut |_, instance, budget| {
         let instance = instance?;

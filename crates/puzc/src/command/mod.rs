@@ -6,8 +6,10 @@ mod check;
 mod console;
 mod explain;
 mod ordered;
+mod play;
 mod progress;
 mod solve;
+mod terminal;
 mod test;
 mod verify;
 
@@ -64,6 +66,7 @@ pub fn main() -> ! {
         Command::Test(arguments) => test::run(arguments, &mut console),
         Command::Explain(arguments) => explain::run(arguments, &mut console),
         Command::Verify(arguments) => verify::run(arguments, &mut console),
+        Command::Play(arguments) => play::run(arguments, &mut console),
         Command::List => Ok(bundled::list(&mut console)),
         Command::New(arguments) => bundled::copy_out(arguments, &mut console),
         Command::Completions { shell } => {

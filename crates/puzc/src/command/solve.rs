@@ -30,9 +30,9 @@ pub fn run(arguments: &Solve, started: Instant, console: &mut Console) -> Outcom
         started: Some(started),
         ..arguments.limits.options()
     };
-    let puzzle = arguments.subject.puzzle()?;
+    let puzzle = arguments.subject.puzzle(&options)?;
     puzzle.warnings().iter().for_each(|warning| _ = console.diagnose(warning));
-    let inputs = arguments.subject.inputs()?;
+    let inputs = arguments.subject.inputs(&options);
     super::catch_interrupt(&options.interrupt);
 
     let output = Output {
@@ -48,7 +48,7 @@ pub fn run(arguments: &Solve, started: Instant, console: &mut Console) -> Outcom
             .map(|width| Mutex::new(StatusLine::new(width, started))),
         ordered: Ordered::new(console),
     };
-    match puzzle.reader(inputs, &options) {
+    match inputs.and_then(|inputs| puzzle.reader(inputs, &options)) {
         Ok(reader) => {
             puzzle.run(&reader, &options, &output)?;
             // The process is about to end, which frees it all at once.

@@ -9,7 +9,7 @@ use puzc::render::text::look::{BAD, DOUBTFUL, FAINT, GOOD, counted};
 use puzc::{Answer, Diagnostic, Error, Inputs, Options, Puzzle, Status};
 use walkdir::WalkDir;
 
-use super::arguments::Test;
+use super::arguments::{Test, load};
 use super::console::Console;
 use super::{Exit, Outcome};
 
@@ -93,7 +93,10 @@ fn test_file(
     tally: &mut Tally,
     console: &mut Console,
 ) -> Result<Exit, Error> {
-    let puzzle = Puzzle::open(file)?;
+    let puzzle = {
+        let path = file.to_owned();
+        load(options, [&path.clone()], move || Puzzle::open(path))?
+    };
     if puzzle.rules().questions.iter().all(|question| question.expect.is_none()) {
         return Ok(Exit::Answered);
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use puzc::render::text::look::{BAD, GOOD};
 use puzc::render::text::{self, Shelf};
 use puzc::verify::{self, Claim, Judgement};
-use puzc::{Diagnostic, Options, Source, files};
+use puzc::{Diagnostic, Error, Options, Source, files};
 
 use super::arguments::Verify;
 use super::console::Console;
@@ -17,8 +17,8 @@ use super::{Exit, Outcome};
 pub fn run(arguments: &Verify, console: &mut Console) -> Outcome {
     let Verify { subject, solution, limits } = arguments;
     let options = Options { cases: subject.cases.clone(), ..limits.options() };
-    let puzzle = subject.puzzle()?;
-    let reader = puzzle.reader(subject.inputs()?, &options)?;
+    let puzzle = subject.puzzle(&options)?;
+    let reader = puzzle.reader(subject.inputs(&options)?, &options)?;
     let source = Arc::new(read_solution(solution)?);
     let chosen = options.cases.clone().unwrap_or(1..=usize::MAX);
     let mut by_case = BTreeMap::<usize, Vec<Claim>>::new();
@@ -57,7 +57,7 @@ pub fn run(arguments: &Verify, console: &mut Console) -> Outcome {
 }
 
 /// A file, standard input, or else the moves themselves.
-fn read_solution(solution: &str) -> Result<Source, Diagnostic> {
+fn read_solution(solution: &str) -> Result<Source, Error> {
     let path = Path::new(solution);
     let has_extension = path.extension().and_then(|end| end.to_str()).is_some_and(|end| {
         !end.is_empty() && end.chars().all(|letter| letter.is_ascii_lowercase()) && end.len() > 2

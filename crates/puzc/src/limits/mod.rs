@@ -4,6 +4,8 @@ mod memory;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 pub use memory::memory_in_use;
@@ -11,6 +13,27 @@ pub use memory::{admit, most_threads, release};
 use search_core::{Host, Limit, Progress};
 
 use crate::Options;
+
+/// Waits for work that polls no budget, such as reading or compiling, for as long as the limits
+/// allow. After that the work is left running on its thread, so the process should end soon.
+pub fn within_limits<T: Send + 'static>(
+    options: &Options,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Limit> {
+    let (sender, result) = mpsc::channel();
+    let builder = thread::Builder::new().stack_size(crate::STACK_SIZE);
+    let worker = builder.spawn(move || _ = sender.send(work())).map_err(|_| Limit::Memory)?;
+    let watch = Watch::after(options.started.map_or(Duration::ZERO, |at| at.elapsed()), options);
+    loop {
+        match result.recv_timeout(Duration::from_millis(1)) {
+            Ok(done) => return Ok(done),
+            Err(RecvTimeoutError::Timeout) => watch.poll(Progress::default())?,
+            Err(RecvTimeoutError::Disconnected) => {
+                std::panic::resume_unwind(worker.join().expect_err("only a panic sends nothing"))
+            }
+        }
+    }
+}
 
 /// Holds one piece of work to the limits in the options. It needs no thread of its own.
 pub struct Watch<'a> {

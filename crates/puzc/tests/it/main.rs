@@ -6,6 +6,7 @@ mod diagnostics;
 #[cfg(unix)]
 mod docs;
 mod limits;
+mod play;
 mod random;
 mod support;
 mod text;
