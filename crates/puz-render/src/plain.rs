@@ -98,16 +98,16 @@ fn state_text(scene: &Scene, spaced: bool) -> String {
     let mut text = String::new();
     if model.board.graph().is_none() || model.rules.placement().is_some_and(fills_cells) {
         text.reserve(model.board.cell_count() as usize);
-        for cell in 0..model.board.cell_count() {
-            if spaced && cell > 0 {
+        scene.for_each_symbol(|symbol| {
+            if spaced && !text.is_empty() {
                 text.push(' ');
             }
-            match &*scene.symbol(cell) {
+            match symbol {
                 Symbol::Number(digit @ 0..10) => text.push(char::from(b'0' + *digit as u8)),
                 Symbol::Number(number) => text.push_str(itoa::Buffer::new().format(*number)),
                 Symbol::Text(symbol) => text.push_str(&printable(symbol)),
             }
-        }
+        });
     } else {
         // A graph's nodes have no symbols, so its state is where the pieces are.
         let places: Vec<_> = scene.state.pieces.iter().map(|&(node, _)| node).collect();

@@ -21,6 +21,13 @@ pub struct Heading<'a> {
     pub using: Option<Algorithm>,
 }
 
+impl<'a> Heading<'a> {
+    /// The case's name, unless that only repeats its number.
+    pub fn caption(&self) -> Option<&'a str> {
+        self.name.filter(|name| name.parse() != Ok(self.case))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Report<'a> {
     pub heading: Heading<'a>,

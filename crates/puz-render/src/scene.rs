@@ -68,6 +68,27 @@ impl<'a> Scene<'a> {
         of_block.map_or_else(|| self.symbol_of(self.content(cell)), Cow::Borrowed)
     }
 
+    /// Visits each cell's symbol in reading order, for much less than [`Self::symbol`] would cost.
+    pub fn for_each_symbol(&self, mut visit: impl FnMut(&Symbol)) {
+        const REMEMBERED: usize = 16;
+        let cells = 0..self.model.board.cell_count();
+        if !self.state.blocks.is_empty() {
+            return cells.for_each(|cell| visit(&self.symbol(cell)));
+        }
+        let mut recent: [Option<(Content, Cow<Symbol>)>; REMEMBERED] = Default::default();
+        let mut pieces = self.state.pieces.iter().peekable();
+        for cell in cells {
+            let piece = pieces.next_if(|(at, _)| *at == cell).map(|&(_, piece)| piece);
+            let content = Content { ground: self.state.ground_at(self.model, cell), piece };
+            let Thing { kind, label } = piece.unwrap_or(content.ground);
+            let key = (kind.0 as usize).wrapping_add(label.unwrap_or(0) as usize);
+            match &mut recent[key % REMEMBERED] {
+                Some((known, symbol)) if *known == content => visit(symbol),
+                slot => visit(&slot.insert((content, self.symbol_of(content))).1),
+            }
+        }
+    }
+
     /// Its own symbol, else its piece's, else its kind's first letter.
     pub fn symbol_of(&self, content: Content) -> Cow<'a, Symbol> {
         let legend = &*self.model.legend;

@@ -28,25 +28,30 @@ pub fn report(out: &mut dyn Write, report: &Report, steps: bool, look: Look) -> 
     let heading = &report.heading;
     if !heading.lone || heading.name.is_some() {
         write!(out, "Case {}", heading.case)?;
-        heading.name.map_or(Ok(()), |name| write!(out, " ({})", clip(name, look.width / 2)))?;
+        heading
+            .caption()
+            .map_or(Ok(()), |name| write!(out, " ({})", clip(name, look.width / 2)))?;
         out.write_str(", ")?;
     }
     let answer = look.paint(style_of(report.status()), verdict(report, 4 * look.width));
     writeln!(out, "{}: {answer}", printable(&heading.question.text))?;
     let Finding::Searched(instance, outcome) = report.finding else { return Ok(()) };
     if let Some(known) = what_is_known(report, instance, outcome) {
-        writeln!(out, "{}", printable(&known))?;
+        look.wrap(&known).iter().try_for_each(|line| writeln!(out, "{line}"))?;
     }
     let mut shown = Opening { out, is_open: false };
     evidence(&mut shown, report, instance, outcome, steps, look)?;
 
     let stats = &outcome.stats;
-    let title = instance.model.rules.title.as_deref().map(|title| clip(title, look.width / 2));
     let expanded = (stats.expanded > 0).then(|| counted(stats.expanded, "state") + " expanded");
     let algorithm = Some(stats.algorithm.to_owned()).filter(|name| !name.is_empty());
-    let figures = [title, algorithm, expanded, Some(duration(report.time))];
-    let figures = figures.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-    writeln!(out, "{}", look.paint(FAINT, figures))
+    let figures = [algorithm, expanded, Some(duration(report.time))];
+    let mut figures = figures.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+    let room = look.width.saturating_sub(figures.chars().count() + 3);
+    if let Some(title) = instance.model.rules.title.as_deref().filter(|_| room >= 4) {
+        figures = format!("{} · {figures}", clip(title, room));
+    }
+    writeln!(out, "{}", look.paint(FAINT, clip(&figures, look.width)))
 }
 
 /// One item of a `find all`, after `before` others.
@@ -124,6 +129,9 @@ fn evidence(
     }
     let model = &*instance.model;
     match &outcome.evidence {
+        Evidence::Nothing if report.status() == Status::None => {
+            states::unsolvable(out, instance, look)
+        }
         Evidence::Nothing | Evidence::Solution(_) => Ok(()),
         Evidence::Path(path) => states::path(out, instance, path, steps, look),
         Evidence::Depths(depths) => histogram(out, depths, look),
@@ -181,7 +189,8 @@ fn histogram(out: &mut dyn Write, depths: &[u64], look: Look) -> fmt::Result {
         let eighths =
             (states as f64 / greatest.max(1) as f64 * (8 * longest_bar) as f64).ceil() as usize;
         let bar = look.paint(FOUND, "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]);
-        writeln!(out, "  {moves:>moves_width$}  {:>states_width$}  {bar}", grouped(states))?;
+        let row = format!("  {moves:>moves_width$}  {:>states_width$}  {bar}", grouped(states));
+        writeln!(out, "{}", row.trim_end())?;
     }
     out.write_char('\n')
 }

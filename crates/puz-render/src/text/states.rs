@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use puz_model::{Instance, Path, State};
+use puz_model::{Instance, Path, State, Value};
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, Panel, Shelf};
@@ -47,12 +47,26 @@ fn places(scene: &Scene) -> Vec<String> {
     places
 }
 
-/// `fuel = 20`, `jug = [8, 0, 0]`, `across = [wolf: true, goat: false]`
+/// `fuel = 20`, `jug = [8, 0, 0]`, `age = [ann: 3, bo: 5]`; and for named truths, those that hold:
+/// `across = {wolf, goat}`.
 fn variables(scene: &Scene) -> Vec<String> {
     let model = scene.model;
     let described = model.rules.vars.iter().zip(&model.variables).map(|(declared, variable)| {
+        let is_truth = |slot| matches!(model.value(&scene.state, slot), Value::Bool(_));
+        let first = variable.slots().next().filter(|_| variable.slots().len() <= MOST_LISTED);
+        if first.is_some_and(|slot| {
+            is_truth(slot)
+                && matches!(variable.indices_of(slot)[..], [ref index] if index.as_int().is_err())
+        }) {
+            let held = variable
+                .slots()
+                .filter(|&slot| model.value(&scene.state, slot) == Value::Bool(true));
+            let names: Vec<_> =
+                held.map(|slot| model.rules.show(&variable.indices_of(slot)[0])).collect();
+            return format!("{} = {{{}}}", declared.name, names.join(", "));
+        }
         let value = |slot| match variable.indices_of(slot).as_slice() {
-            [] | [puz_model::Value::Int(_)] | [_, _, ..] => scene.value(slot),
+            [] | [Value::Int(_)] | [_, _, ..] => scene.value(slot),
             [index] => format!("{}: {}", model.rules.show(index), scene.value(slot)),
         };
         let values = variable.slots().take(MOST_LISTED).map(value).collect::<Vec<_>>().join(", ");
@@ -92,6 +106,15 @@ pub fn solutions(
         }
         let heading = if states.len() == 1 { "" } else { ["One solution", "Another"][at.min(1)] };
         shelf.add(panel_of(canvas.as_ref(), &scene, heading, look))?;
+    }
+    shelf.finish()
+}
+
+/// The grid that has no solution, so that its maker can see why.
+pub fn unsolvable(out: &mut dyn Write, instance: &Instance, look: Look) -> fmt::Result {
+    let mut shelf = Shelf::new(out, look);
+    if instance.model.board.grid().is_ok_and(|grid| Canvas::fits(grid, look)) {
+        shelf.add(panel(&Scene::new(instance, Cow::Owned(instance.setting())), "", look))?;
     }
     shelf.finish()
 }
@@ -197,8 +220,12 @@ fn tabulate(out: &mut dyn Write, instance: &Instance, path: &Path, look: Look) -
     let width = widest_heading(instance, path)?.min(look.width / 2);
     for_each_headed(instance, path, |heading, scene| {
         let state = describe_state(scene, true).join(", ");
-        let heading = look.paint(STRONG, pad(&clip(heading, width), width));
-        writeln!(out, "  {heading}  {}", crate::printable(&state))
+        let beside = Look { width: look.width.saturating_sub(width + 4), ..look };
+        let mut heading = clip(heading, width);
+        beside.wrap(&state).iter().try_for_each(|line| {
+            let heading = pad(&std::mem::take(&mut heading), width);
+            writeln!(out, "  {}  {line}", look.paint(STRONG, heading))
+        })
     })?;
     out.write_char('\n')
 }

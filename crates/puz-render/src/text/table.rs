@@ -11,6 +11,8 @@ use super::look::{FAINT, Look, STRONG, bytes, clip, counted, duration, grouped, 
 use super::{style_of, verdict};
 use crate::{Report, Status};
 
+const GAP: &str = "  ";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Column {
     Case,
@@ -46,25 +48,33 @@ impl Table {
             questions.len() > 1 && questions.iter().any(|each| each.using.is_some());
         let columns = [
             (many_cases, Column::Case),
-            (questions.len() > 1, Column::Question { width: width.clamp(8, 30) }),
+            (
+                questions.len() > 1,
+                Column::Question { width: width.clamp(8, 30).min(look.width / 3) },
+            ),
             (compares || names_algorithms, Column::Algorithm),
             (!is_wide, Column::Answer),
-            (true, Column::Expanded),
+            (compares || !is_wide, Column::Expanded),
             (compares, Column::Memory),
             (true, Column::Time),
             (is_wide, Column::Solution),
             (many_cases, Column::Name),
         ];
+        let mut columns = Vec::from_iter(columns.iter().filter(|each| each.0).map(|each| each.1));
+        let least_missed = match compares {
+            true => [Column::Memory, Column::Time, Column::Expanded],
+            false => [Column::Memory, Column::Expanded, Column::Time],
+        };
+        for spare in least_missed {
+            let needed = columns.iter().map(|column| column.least_width() + GAP.len());
+            if needed.sum::<usize>() > look.width + 2 * GAP.len() {
+                columns.retain(|&column| column != spare);
+            }
+        }
         let only_question = questions.first().filter(|_| questions.len() == 1);
         let title = [rules.title.as_deref(), only_question.map(|question| question.text.as_str())];
-        Self {
-            columns: columns
-                .into_iter()
-                .filter_map(|(shown, column)| shown.then_some(column))
-                .collect(),
-            title: clip(&title.into_iter().flatten().collect::<Vec<_>>().join(": "), look.width),
-            look,
-        }
+        let title = clip(&title.into_iter().flatten().collect::<Vec<_>>().join(": "), look.width);
+        Self { columns, title, look }
     }
 
     pub fn head(&self, out: &mut dyn Write) -> fmt::Result {
@@ -72,16 +82,15 @@ impl Table {
             writeln!(out, "{}\n", self.look.paint(STRONG, &self.title))?;
         }
         let names = self.columns.iter().map(|column| column.fit(column.name()));
-        writeln!(out, "{}", self.look.paint(FAINT, names.collect::<Vec<_>>().join("  ").trim_end()))
+        writeln!(out, "{}", self.look.paint(FAINT, names.collect::<Vec<_>>().join(GAP).trim_end()))
     }
 
     pub fn row(&self, out: &mut dyn Write, report: &Report) -> fmt::Result {
-        const LEAST_FOR_FREE_TEXT: usize = 16;
         let stats = report.outcome().map(|outcome| &outcome.stats);
         let heading = &report.heading;
         let mut used = 0;
         for &column in &self.columns {
-            let room = self.look.width.saturating_sub(used + 2).max(LEAST_FOR_FREE_TEXT);
+            let room = self.look.width.saturating_sub(used + GAP.len());
             let text = column.fit(&match column {
                 Column::Case => heading.case.to_string(),
                 Column::Question { .. } => heading.question.text.clone(),
@@ -91,17 +100,19 @@ impl Table {
                     .or(stats.map(|stats| stats.algorithm))
                     .unwrap_or("")
                     .into(),
-                Column::Answer | Column::Solution => verdict(report, room.max(81)),
+                Column::Answer | Column::Solution => {
+                    verdict(report, room.max(column.least_width()))
+                }
                 Column::Expanded => stats.map_or_else(String::new, |stats| grouped(stats.expanded)),
                 Column::Memory if report.memory < 1 << 20 => "< 1 MiB".into(),
                 Column::Memory => bytes(report.memory),
                 Column::Time => stats.map_or_else(String::new, |_| duration(report.time)),
-                Column::Name => match heading.name {
-                    Some(name) => clip(name, room),
-                    None => break,
+                Column::Name => match heading.caption() {
+                    Some(name) if room > 3 => clip(name, room),
+                    _ => break,
                 },
             });
-            let gap = if used > 0 { "  " } else { "" };
+            let gap = if used > 0 { GAP } else { "" };
             used += gap.len() + text.width();
             let is_answer = matches!(column, Column::Answer | Column::Solution);
             let style = if is_answer { style_of(report.status()) } else { anstyle::Style::new() };
@@ -125,6 +136,10 @@ impl Column {
         }
     }
 
+    fn least_width(self) -> usize {
+        if self == Self::Solution { 20 } else { self.fit("").len() }
+    }
+
     fn fit(self, text: &str) -> String {
         match self {
             Self::Case => format!("{text:>6}"),
@@ -145,7 +160,11 @@ pub fn summary(
     time: Duration,
     look: Look,
 ) -> fmt::Result {
-    write!(out, "\n{} in {}:", counted(cases, "case"), duration(time))?;
+    let rows: u64 = by_status.iter().sum();
+    let rows = if rows == cases { String::new() } else { format!(", {}", counted(rows, "result")) };
+    let total = format!("{}{rows} in {}:", counted(cases, "case"), duration(time));
+    write!(out, "\n{total}")?;
+    let mut used = total.len();
     let found = Status::ALL.into_iter().zip(by_status).filter(|(_, count)| **count > 0);
     for (at, (status, &count)) in found.enumerate() {
         let words = match status {
@@ -155,8 +174,16 @@ pub fn summary(
             Status::Limit => "stopped by a limit",
             Status::Error => "with an error",
         };
-        let part = look.paint(style_of(status), format!("{} {words}", grouped(count)));
-        write!(out, "{} {part}", if at > 0 { "," } else { "" })?;
+        let part = format!("{} {words}", grouped(count));
+        out.write_str(if at > 0 { "," } else { "" })?;
+        used += part.len() + 2;
+        if used > look.width {
+            out.write_str("\n ")?;
+            used = part.len() + 3;
+        }
+        write!(out, " {}", look.paint(style_of(status), part))?;
     }
-    writeln!(out, "\n{}", look.paint(FAINT, "Add --case N to see one of them in full."))
+    out.write_char('\n')?;
+    let hint = look.wrap("Add --case N to see one of them in full.");
+    hint.iter().try_for_each(|line| writeln!(out, "{}", look.paint(FAINT, line)))
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 
 use puzc::render::printable;
-use puzc::render::text::look::{FAINT, FOUND, STRONG, clip, pad};
+use puzc::render::text::look::{FAINT, FOUND, Look, STRONG, pad};
 use puzc::{Diagnostic, files};
 
 use super::arguments::New;
@@ -14,17 +14,20 @@ use super::{Exit, Outcome};
 pub fn list(console: &mut Console) -> Exit {
     let look = console.look;
     let width = puz_puzzles::ALL.iter().map(|puzzle| puzzle.name.len()).max().unwrap_or(0);
+    let beside = Look { width: look.width.saturating_sub(width + 4).max(20), ..look };
     for family in puz_puzzles::ALL.chunk_by(|one, other| one.family == other.family) {
         console.print(&format!("{}\n", look.paint(STRONG, family[0].family)));
         for puzzle in family {
-            let summary = clip(puzzle.summary(), look.width.saturating_sub(width + 4));
-            console
-                .print(&format!("  {}  {summary}\n", look.paint(FOUND, pad(puzzle.name, width))));
+            let mut name = puzzle.name;
+            for line in beside.wrap(puzzle.summary()) {
+                let name = look.paint(FOUND, pad(std::mem::take(&mut name), width));
+                console.print(&format!("  {name}  {line}\n"));
+            }
         }
         console.print("\n");
     }
-    let hint = "`puzc solve NAME` solves one, and `puzc new NAME` copies it out.";
-    console.print(&format!("{}\n", look.paint(FAINT, hint)));
+    let hint = "`puzc solve NAME` solves one, `puzc play NAME` plays it, and `puzc new NAME` copies it out.";
+    console.print(&format!("{}\n", look.paint(FAINT, look.wrap(hint).join("\n"))));
     Exit::Answered
 }
 

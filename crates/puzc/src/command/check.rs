@@ -14,8 +14,11 @@ pub fn run(arguments: &Check, console: &mut Console) -> Outcome {
     // Warnings wait, since an error may explain them.
     let (mut has_errors, mut warnings) = (false, vec![]);
     let mut found = |diagnostic: Diagnostic| match diagnostic.severity {
-        Severity::Warning => warnings.push(diagnostic),
-        Severity::Error => has_errors |= show(&diagnostic, *format, console),
+        Severity::Warning => warnings.extend(console.is_news(&diagnostic).then_some(diagnostic)),
+        Severity::Error => {
+            has_errors = true;
+            show(&diagnostic, *format, console);
+        }
     };
     let checked = subject.puzzle(&options).and_then(|puzzle| {
         puzzle.warnings().iter().cloned().for_each(&mut found);
@@ -24,14 +27,15 @@ pub fn run(arguments: &Check, console: &mut Console) -> Outcome {
     if let Err(Error::Invalid(diagnostics)) = &checked {
         diagnostics.iter().cloned().for_each(found);
     }
-    let warnings = warnings.iter().filter(|warning| show(warning, *format, console)).count() as u64;
+    warnings.iter().for_each(|warning| show(warning, *format, console));
     if has_errors {
         return Ok(Exit::Error);
     }
     let cases = checked?;
     if arguments.format == Format::Text {
         let name = arguments.subject.file.to_string_lossy();
-        let (cases, warnings) = (counted(cases as u64, "case"), counted(warnings, "warning"));
+        let (cases, warnings) =
+            (counted(cases as u64, "case"), counted(warnings.len() as u64, "warning"));
         console.print(&format!(
             "{} {}: {cases}, {warnings}\n",
             console.look.paint(GOOD, "ok"),
@@ -41,12 +45,11 @@ pub fn run(arguments: &Check, console: &mut Console) -> Outcome {
     Ok(Exit::Answered)
 }
 
-/// Says whether it was new.
-fn show(diagnostic: &Diagnostic, format: Format, console: &mut Console) -> bool {
+fn show(diagnostic: &Diagnostic, format: Format, console: &mut Console) {
     let line = match format {
-        Format::Text => return console.diagnose(diagnostic),
+        Format::Text => return console.show(diagnostic),
         Format::Plain => console.printer.short(diagnostic),
         Format::Json => console.printer.json(diagnostic),
     };
-    console.is_news(diagnostic).then(|| console.print(&line)).is_some()
+    console.print(&line);
 }

@@ -89,20 +89,22 @@ impl Console {
             || self.warned.insert((diagnostic.message.clone(), place))
     }
 
-    /// To standard error: the first few in full, and the rest on a line each.
-    /// Says whether it was news.
-    pub fn diagnose(&mut self, diagnostic: &Diagnostic) -> bool {
-        const MOST_IN_FULL: usize = 20;
-        if !self.is_news(diagnostic) {
-            return false;
+    /// Shows it if it is news.
+    pub fn diagnose(&mut self, diagnostic: &Diagnostic) {
+        if self.is_news(diagnostic) {
+            self.show(diagnostic);
         }
+    }
+
+    /// To standard error: the first few in full, and the rest on a line each.
+    pub fn show(&mut self, diagnostic: &Diagnostic) {
+        const MOST_IN_FULL: usize = 20;
         self.diagnosed += 1;
         let text = match self.diagnosed {
             ..=MOST_IN_FULL => self.printer.full(diagnostic) + "\n",
             _ => self.printer.short(diagnostic),
         };
         self.remark(&text);
-        true
     }
 
     /// To standard error, after all that has been printed.
@@ -115,7 +117,7 @@ impl Console {
     pub fn fail(&mut self, error: &Error) -> Exit {
         match error {
             Error::Invalid(diagnostics) => {
-                diagnostics.iter().for_each(|diagnostic| _ = self.diagnose(diagnostic));
+                diagnostics.iter().for_each(|diagnostic| self.diagnose(diagnostic));
                 Exit::Error
             }
             Error::Limit(_) => {

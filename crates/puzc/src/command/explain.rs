@@ -43,13 +43,16 @@ fn write_plan(out: &mut dyn Write, question: &str, plan: &Explanation, look: Loo
     look.field(out, "State", layout.into_iter().chain(bits))?;
     look.field(out, "Algorithm", [plan.algorithm.clone()])?;
     for (taken, name, style) in [(true, "Taken", GOOD), (false, "Not taken", FAINT)] {
-        let notes = plan.notes.iter().filter(|note| note.taken == taken);
-        look.styled_field(
-            out,
-            name,
-            style,
-            notes.map(|note| format!("{}: {}", note.name, note.reason)),
-        )?;
+        let mut by_reason: Vec<(&str, Vec<&str>)> = vec![];
+        for note in plan.notes.iter().filter(|note| note.taken == taken) {
+            match by_reason.iter_mut().find(|(reason, _)| *reason == note.reason) {
+                Some((_, names)) => names.push(note.name),
+                None => by_reason.push((&note.reason, vec![note.name])),
+            }
+        }
+        let entries =
+            by_reason.iter().map(|(reason, names)| format!("{}: {reason}", names.join(", ")));
+        look.styled_field(out, name, style, entries)?;
     }
     Ok(())
 }

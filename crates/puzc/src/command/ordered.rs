@@ -8,6 +8,9 @@ use puzc::Diagnostic;
 
 use super::console::Console;
 
+/// Batches that are early wait for their turn once this much is held, or output could fill the memory.
+const MOST_HELD: usize = 4 << 20;
+
 /// Output that has yet to reach the console.
 #[derive(Default)]
 struct Draft {
@@ -16,12 +19,20 @@ struct Draft {
     diagnostics: Vec<(usize, Diagnostic)>,
 }
 
+impl Draft {
+    fn bytes(&self) -> usize {
+        const USUAL_DIAGNOSTIC: usize = 512;
+        size_of::<Self>() + self.text.capacity() + self.diagnostics.len() * USUAL_DIAGNOSTIC
+    }
+}
+
 pub struct Desk<'a> {
     pub console: &'a mut Console,
     /// How many cases have been written out.
     pub position: usize,
     /// Finished batches, by the position of their start, with that of their end.
     waiting: BTreeMap<usize, (usize, Draft)>,
+    waiting_bytes: usize,
 }
 
 pub struct Ordered<'a> {
@@ -34,21 +45,30 @@ pub struct Page<'a, 'c> {
     ordered: &'a Ordered<'c>,
     position: usize,
     draft: Draft,
+    /// Whether writing may wait for this batch's turn.
+    pub may_wait: bool,
 }
 
 impl<'c> Ordered<'c> {
     pub fn new(console: &'c mut Console) -> Self {
-        let desk = Desk { console, position: 0, waiting: BTreeMap::new() };
+        let desk = Desk { console, position: 0, waiting: BTreeMap::new(), waiting_bytes: 0 };
         Self { desk: Mutex::new(desk), advanced: Condvar::new() }
     }
 
     /// For the batch that begins after `position` cases.
     pub fn page(&self, position: usize) -> Page<'_, 'c> {
-        Page { ordered: self, position, draft: Draft::default() }
+        Page { ordered: self, position, draft: Draft::default(), may_wait: false }
     }
 
     pub fn desk(&self) -> MutexGuard<'_, Desk<'c>> {
         self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The desk, once it is that batch's turn or there is room to hold `bytes` more.
+    fn desk_with_room(&self, position: usize, bytes: usize) -> MutexGuard<'_, Desk<'c>> {
+        let must_wait =
+            |desk: &mut Desk| desk.position != position && desk.waiting_bytes + bytes > MOST_HELD;
+        self.advanced.wait_while(self.desk(), must_wait).unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `None` while another thread is at it, and perhaps stuck on a full pipe.
@@ -77,27 +97,22 @@ impl Page<'_, '_> {
 
     /// Passes on what is written so far, if it is this batch's turn.
     pub fn offer(&mut self) {
-        let mut desk = self.ordered.desk();
+        let mut desk = match self.may_wait {
+            true => self.ordered.desk_with_room(self.position, self.draft.bytes()),
+            false => self.ordered.desk(),
+        };
         if desk.position == self.position {
             desk.write_out(&mut self.draft);
         }
     }
 
-    /// Waits for this batch's turn if it has made a great deal, so that output cannot fill the memory.
-    pub fn hold_back(&mut self) {
-        const MOST_HELD: usize = 16 << 20;
-        if self.draft.text.len() > MOST_HELD {
-            let is_early = |desk: &mut Desk| desk.position != self.position;
-            drop(self.ordered.advanced.wait_while(self.ordered.desk(), is_early));
-        }
-        self.offer();
-    }
-
     /// The next batch begins at `end`.
     pub fn finish(&mut self, end: usize) {
-        let desk = &mut *self.ordered.desk();
+        let desk = &mut *self.ordered.desk_with_room(self.position, self.draft.bytes());
+        desk.waiting_bytes += self.draft.bytes();
         desk.waiting.insert(self.position, (end, std::mem::take(&mut self.draft)));
         while let Some((end, mut draft)) = desk.waiting.remove(&desk.position) {
+            desk.waiting_bytes -= draft.bytes();
             desk.write_out(&mut draft);
             desk.position = end;
         }

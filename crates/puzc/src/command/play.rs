@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 
 use puzc::model::Instance;
 use puzc::play::{Advice, Game};
-use puzc::render::text::Look;
+use puzc::render::{printable, text::Look};
 use puzc::{Budget, Diagnostic, Error, Options, Puzzle, Reader};
 
 use super::arguments::Play;
@@ -69,8 +69,10 @@ impl Levels<'_> {
         self.puzzle.for_each_case(self.reader, &options, &mut |case, instance, _| {
             let title = self.puzzle.rules().title.as_deref().unwrap_or("Puzzle").to_owned();
             let place = (self.count > 1).then(|| format!("level {number} of {}", self.count));
-            let parts = [Some(title), place, case.caption.map(String::from)];
-            let heading = Vec::from_iter(parts.into_iter().flatten()).join(" · ");
+            let caption = case.caption.filter(|caption| caption.parse() != Ok(number));
+            let parts = [Some(title), place, caption.map(String::from)];
+            let heading =
+                printable(&Vec::from_iter(parts.into_iter().flatten()).join(" · ")).into();
             level = Some(Level { number, heading, instance });
             Ok(ControlFlow::Break(()))
         })?;
@@ -107,10 +109,7 @@ impl Sitting<'_> {
                     game.screen(&level.heading, levels.count > 1, look, height)
                 }
                 Err(error) => {
-                    let text = format!(
-                        "{}\n\n{error}\nn/p level  q quit",
-                        puzc::render::printable(&level.heading)
-                    );
+                    let text = format!("{}\n\n{error}\nn/p level  q quit", level.heading);
                     text.lines().take(height).map(String::from).collect()
                 }
             })?;
@@ -133,21 +132,22 @@ impl Sitting<'_> {
             }
         };
         solver.interrupt();
-        if let Some((game, moves)) = game.ok().map(|game| {
-            let moves = game.moves();
-            (game, moves)
-        }) && !moves.is_empty()
-        {
-            let verdict = if game.is_solved() { "solved" } else { "not solved" };
-            *record += &format!(
-                "{}: {verdict}, {}\n",
-                puzc::render::printable(&level.heading),
-                game.score()
-            );
-            let _ = look.flow(record, " ", &moves, ",");
+        if let Ok(game) = &game {
+            *record += &summary(level, game, look);
         }
         Ok(next)
     }
+}
+
+/// What stays on the screen afterwards, if any move was made.
+fn summary(level: &Level, game: &Game, look: Look) -> String {
+    let (moves, mut text) = (game.moves(), String::new());
+    if !moves.is_empty() {
+        let verdict = if game.is_solved() { "solved" } else { "not solved" };
+        text = format!("{}: {verdict}, {}\n", level.heading, game.score());
+        let _ = look.flow(&mut text, " ", &moves, ",");
+    }
+    text
 }
 
 /// Looks at one position at a time, on a thread of its own.

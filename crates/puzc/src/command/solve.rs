@@ -31,7 +31,7 @@ pub fn run(arguments: &Solve, started: Instant, console: &mut Console) -> Outcom
         ..arguments.limits.options()
     };
     let puzzle = arguments.subject.puzzle(&options)?;
-    puzzle.warnings().iter().for_each(|warning| _ = console.diagnose(warning));
+    puzzle.warnings().iter().for_each(|warning| console.diagnose(warning));
     let inputs = arguments.subject.inputs(&options);
     super::catch_interrupt(&options.interrupt);
 
@@ -188,13 +188,14 @@ impl Writer<'_, '_> {
 impl Recorder for Writer<'_, '_> {
     fn item(&mut self, heading: &Heading, instance: &Instance, before: u64, item: Item) {
         let Output { format, steps, look, .. } = *self.output;
+        self.page.may_wait = true;
         let _ = match format {
             Format::Plain => plain::item(&mut self.page, instance, &item, steps),
             Format::Json => json::item(&mut self.page, heading, instance, (before, &item), steps),
             Format::Text => if before == 0 { self.open_text() } else { Ok(()) }
                 .and_then(|()| text::item(&mut self.page, instance, (before, &item), steps, look)),
         };
-        self.page.hold_back();
+        self.page.offer();
     }
 
     fn diagnose(&mut self, diagnostic: Diagnostic) {
@@ -203,6 +204,7 @@ impl Recorder for Writer<'_, '_> {
 
     fn report(&mut self, report: &Report) {
         let Output { format, steps, rules, compares, .. } = *self.output;
+        self.page.may_wait = report.path().is_some();
         let _ = match format {
             Format::Plain => plain::report(&mut self.page, report, steps),
             Format::Json => json::report(&mut self.page, report, steps),

@@ -93,10 +93,8 @@ fn test_file(
     tally: &mut Tally,
     console: &mut Console,
 ) -> Result<Exit, Error> {
-    let puzzle = {
-        let path = file.to_owned();
-        load(options, [&path.clone()], move || Puzzle::open(path))?
-    };
+    let path = file.to_owned();
+    let puzzle = load(options, [&file.into()], move || Puzzle::open(path))?;
     if puzzle.rules().questions.iter().all(|question| question.expect.is_none()) {
         return Ok(Exit::Answered);
     }
@@ -114,7 +112,7 @@ fn test_file(
                 console.diagnose(&mismatch(&puzzle, &answer));
             }
             Exit::Limit => tally.unfinished += 1,
-            Exit::Error => answer.diagnostics.iter().for_each(|each| _ = console.diagnose(each)),
+            Exit::Error => answer.diagnostics.iter().for_each(|each| console.diagnose(each)),
         }
         worst = worst.max(exit);
     }

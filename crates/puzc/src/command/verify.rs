@@ -8,9 +8,9 @@ use std::sync::Arc;
 use puzc::render::text::look::{BAD, GOOD};
 use puzc::render::text::{self, Shelf};
 use puzc::verify::{self, Claim, Judgement};
-use puzc::{Diagnostic, Error, Options, Source, files};
+use puzc::{Diagnostic, Error, Options, Puzzle, Source, files};
 
-use super::arguments::Verify;
+use super::arguments::{Verify, load};
 use super::console::Console;
 use super::{Exit, Outcome};
 
@@ -19,7 +19,8 @@ pub fn run(arguments: &Verify, console: &mut Console) -> Outcome {
     let options = Options { cases: subject.cases.clone(), ..limits.options() };
     let puzzle = subject.puzzle(&options)?;
     let reader = puzzle.reader(subject.inputs(&options)?, &options)?;
-    let source = Arc::new(read_solution(solution)?);
+    let typed = solution.clone();
+    let source = Arc::new(load(&options, [&solution.into()], move || read_solution(&typed))?);
     let chosen = options.cases.clone().unwrap_or(1..=usize::MAX);
     let mut by_case = BTreeMap::<usize, Vec<Claim>>::new();
     for claim in verify::claims(&source)? {
@@ -40,7 +41,7 @@ pub fn run(arguments: &Verify, console: &mut Console) -> Outcome {
                 claim.judge(instance, budget).map_err(|halt| puzzle.explain_halt(halt))
             });
             worst = worst.max(match judgement {
-                Ok(judgement) => announce(case.number, judgement, console),
+                Ok(judgement) => announce(case.number, judgement, &puzzle, console),
                 Err(error) => console.fail(&error),
             });
         }
@@ -66,27 +67,27 @@ fn read_solution(solution: &str) -> Result<Source, Error> {
     if is_path { files::read(path) } else { Ok(Source::new("--solution", solution)) }
 }
 
-fn announce(case: usize, judgement: Judgement, console: &mut Console) -> Exit {
+fn announce(case: usize, judgement: Judgement, puzzle: &Puzzle, console: &mut Console) -> Exit {
     let look = console.look;
-    match judgement {
+    let (error, scene) = match judgement {
         Judgement::Right(summary) => {
             console.print(&format!("case {case}: {} ({summary})\n", look.paint(GOOD, "valid")));
-            Exit::Answered
+            return Exit::Answered;
         }
-        Judgement::Wrong(error, scene) => {
-            let why = puzc::render::printable(&error.message);
-            console.print(&format!("case {case}: {} ({why})\n", look.paint(BAD, "wrong")));
-            if let Some(scene) = scene {
-                console.print("\n");
-                let mut shelf = Shelf::new(console, look);
-                let _ = shelf
-                    .add(text::panel(&scene, "The position", look))
-                    .and_then(|()| shelf.finish());
-            }
-            if !error.labels.is_empty() {
-                console.diagnose(&error);
-            }
-            Exit::Negative
+        Judgement::Wrong(error, scene) => (error, scene),
+        Judgement::Breaks(span, scene) => {
+            (Diagnostic::error("this breaks a `require`").at(puzzle.label(span)), Some(scene))
         }
+    };
+    let why = puzc::render::printable(&error.message);
+    console.print(&format!("case {case}: {} ({why})\n", look.paint(BAD, "wrong")));
+    if let Some(scene) = scene {
+        console.print("\n");
+        let mut shelf = Shelf::new(console, look);
+        let _ = shelf.add(text::panel(&scene, "The position", look)).and_then(|()| shelf.finish());
     }
+    if !error.labels.is_empty() {
+        console.diagnose(&error);
+    }
+    Exit::Negative
 }

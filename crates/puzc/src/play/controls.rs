@@ -103,6 +103,12 @@ impl Controls {
         }
     }
 
+    pub fn point_at(&mut self, choice: &Choice) {
+        self.pick_piece(choice.mover.filter(|_| self.picks_pieces).or(self.piece));
+        let at = self.listed().position(|listed| listed.next == choice.next);
+        self.cursor = at.unwrap_or(0);
+    }
+
     /// The move that the key makes, unless it only moves the picker.
     pub fn press(&mut self, key: Key) -> Option<&Choice> {
         let pieces = self.pieces();

@@ -102,6 +102,7 @@ impl<'a> Game<'a> {
             Key::Hint | Key::Enter if hinted.is_some() => hinted,
             Key::Hint => {
                 self.wants_hint = true;
+                self.point_at_hint();
                 None
             }
             _ => {
@@ -121,6 +122,13 @@ impl<'a> Game<'a> {
     /// Advice on any earlier position is still of use.
     pub fn learn(&mut self, advice: Advice) {
         self.outlooks.learn(advice);
+        self.point_at_hint();
+    }
+
+    fn point_at_hint(&mut self) {
+        if let Some(choice) = self.hinted().cloned() {
+            self.controls.point_at(&choice);
+        }
     }
 
     fn steps(&self) -> impl Iterator<Item = &Step> {

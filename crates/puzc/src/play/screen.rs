@@ -59,7 +59,7 @@ impl Game<'_> {
         let scene = self.scene();
         let grid = scene.model.board.grid().ok()?;
         let hinted = self.hinted();
-        let piece = hinted.map_or(self.controls.piece, |choice| choice.mover);
+        let piece = self.controls.piece;
         let target = hinted.or(self.controls.picked().filter(|_| !self.controls.is_steered));
         let target = target.and_then(|choice| choice.target);
         let block = piece.and_then(|cell| scene.state.block_at(cell));

@@ -120,7 +120,12 @@ impl<'a> Worker<'a> {
             let warnings = self.run.reader.warnings(instance, &Budget::new(&watch, 1));
             warnings.into_iter().for_each(|warning| self.recorder.diagnose(warning));
         }
+        // A path may wait to be shown, for an earlier case that may need all the memory.
+        let lent = self.share_of_memory.take_if(|_| report.path().is_some()).is_some();
         self.recorder.report(&report);
+        if lent {
+            self.share_of_memory = self.run.memory.and_then(|memory| memory.read().ok());
+        }
         time
     }
 

@@ -40,6 +40,7 @@ pub trait Recorder: Send {
     /// Comes ahead of the report that it bears on.
     fn diagnose(&mut self, diagnostic: Diagnostic);
 
+    /// It may wait for earlier batches only if the report has a path. So may `item` and `end`.
     fn report(&mut self, report: &Report);
 
     /// The next batch begins at `position`.

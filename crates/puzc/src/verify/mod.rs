@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use puz_compiler::{Diagnostic, Label, Source};
-use puz_model::{Cost, Halt, Instance, Interpreter, State, Step};
+use puz_model::{Cost, Halt, Instance, Interpreter, Span, State, Step};
 use puz_render::text::look::counted;
 use puz_render::{Scene, moves};
 use search_core::Budget;
@@ -38,6 +38,8 @@ pub enum Judgement<'a> {
     Right(String),
     /// With the position in which it goes wrong, if there is one.
     Wrong(Diagnostic, Option<Scene<'a>>),
+    /// A placement for which the `require` at that place is false.
+    Breaks(Span, Scene<'a>),
 }
 
 /// A move as it is written, which may fit several legal ones.
@@ -106,8 +108,10 @@ impl Claim<'_> {
             legal.retain(|(fit, ..)| *fit == closest);
             let is_clear = legal.iter().all(|(.., next)| *next == legal[0].3);
             if closest.is_none() || !is_clear {
-                let options =
-                    legal.iter().map(|(_, _, step, _)| moves::spell(model, step, true).join(" "));
+                let options = legal.iter().map(|(_, _, step, _)| match &scenes[..] {
+                    [scene] => moves::words(scene, step).join(" "),
+                    _ => moves::spell(model, step, true).join(" "),
+                });
                 let error = misfit(count, closest.is_some(), options)
                     .at(Label::new(self.source, written.range()));
                 return Ok(Judgement::Wrong(error, scenes.into_iter().next()));

@@ -24,7 +24,16 @@ pub fn judge<'a>(
     };
     let objective = instance.model.rules.placement().and_then(|placement| placement.objective);
     let complaint = match (judge.is_solution(&state)?, objective) {
-        (false, _) => "this breaks a `require` or a `place`".into(),
+        (false, _) => {
+            let rules = &instance.model.rules;
+            let is_false =
+                |&&require: &&_| matches!(judge.evaluator.truth(require, &state), Ok(false));
+            if let Some(&require) = rules.require.iter().find(is_false) {
+                let scene = Scene::new(instance, Cow::Owned(state));
+                return Ok(Judgement::Breaks(rules.exprs.span(require), scene));
+            }
+            "this breaks a `place` or a `require`".into()
+        }
         (true, None) => return Ok(Judgement::Right("a solution".into())),
         (true, Some(objective)) => {
             let value = judge.evaluator.int(objective.value, &state)?.to_string();

@@ -1,6 +1,6 @@
 //! A limit ends one search with what is known, and the other cases still finish.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use crate::support::{Ran, command, folder_with, run_with};
@@ -43,6 +43,34 @@ fn address_space_runs_out() {
     shell.args(["-c", r#"ulimit -v 100000 && exec "$0" "$@""#, env!("CARGO_BIN_EXE_puzc")]);
     let output = shell.args(SOLVE).current_dir(folder.path()).output().unwrap();
     assert_only_the_big_case_stops(&output.into(), "memory");
+}
+
+#[test]
+fn reading_is_held_to_the_limits() {
+    let rows = ("#".repeat(999) + "\n").repeat(100);
+    for (limit, is_fed) in [(["--time-limit", "200ms"], false), (["--memory-limit", "64M"], true)] {
+        let arguments = [&["solve", "maze", "-", "--format", "plain"], &limit[..]].concat();
+        let mut solve = command(&std::env::temp_dir(), &arguments);
+        let mut child = solve.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        while is_fed && input.write_all(rows.as_bytes()).is_ok() {}
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        assert_eq!((ran.status, ran.out.as_str()), (3, "?\n"), "{limit:?}");
+    }
+}
+
+#[test]
+fn much_output_behind_a_slow_case_still_comes_in_order() {
+    let rules = "param n = 2\ninput n\nvar v in 0..n = 0\nvar w[1..500] in 0..0 = 0\n\
+                 move up { when v < n; set v = v + 1 }\ngoal v == n";
+    let sizes = format!("10000\n{}", "200\n".repeat(100));
+    let options = ["--format", "plain", "--steps", "--threads", "3"];
+    let ran = run_with(
+        &[("p.puz", rules), ("sizes", &sizes)],
+        &[&["solve", "p.puz", "sizes"], &options[..]].concat(),
+    );
+    let answers = Vec::from_iter(ran.out.lines().filter(|line| !line.contains(' ')));
+    assert_eq!((ran.status, answers), (0, sizes.lines().collect()), "{}", ran.err);
 }
 
 #[test]

@@ -57,6 +57,22 @@ fn other_evidence() {
 }
 
 #[test]
+fn tables_and_lists_keep_to_a_narrow_terminal() {
+    let levels = "// A level with a rather long name, 迷宫\nS..\n#.E\n\nS#.\n#.E\n";
+    let folder = folder_with(&[("levels", levels)]);
+    for (width, arguments) in [
+        (30, &["solve", "maze", "levels"][..]),
+        (30, &["solve", "maze"]),
+        (44, &["solve", "maze", "levels", "--using", "bfs,dfs"]),
+        (50, &["list"]),
+    ] {
+        let mut command = command(folder.path(), arguments);
+        let out = Ran::from(command.env("COLUMNS", width.to_string()).output().unwrap()).out;
+        assert!(out.lines().map(|line| line.chars().count()).max().unwrap() <= width, "{out}");
+    }
+}
+
+#[test]
 fn colour_comes_only_when_asked_for() {
     assert!(shown("use maze", "80", &["--color", "always"]).contains('\x1b'));
     assert!(!shown("use maze", "80", &[]).contains('\x1b'));
