@@ -239,7 +239,7 @@ fn write_key<T>(
     items: impl IntoIterator<Item = T>,
     write_item: impl FnMut(&mut dyn Write, T) -> fmt::Result,
 ) -> fmt::Result {
-    write!(out, r#", "{key}": "#)?;
+    [", \"", key, "\": "].into_iter().try_for_each(|part| out.write_str(part))?;
     write_array(out, items, write_item)
 }
 
@@ -264,7 +264,7 @@ pub struct Quoted<'a>(pub &'a str);
 impl Display for Quoted<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if self.0.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\') {
-            return write!(out, "\"{}\"", self.0);
+            return ["\"", self.0, "\""].into_iter().try_for_each(|part| out.write_str(part));
         }
         serde_json::to_string(self.0).map_err(|_| fmt::Error)?.chars().try_for_each(|character| {
             if is_control(character) {

@@ -1,5 +1,7 @@
 //! Moves in words: `push right x3`, `shift 7 up`, `jump (2, 3) up`, `pour 1 2`.
 
+use std::{fmt, iter};
+
 use puz_model::{
     Clause, Distance, Instance, Matcher, Model, Moves, Operator, Pair, Path, Selector, State, Step,
 };
@@ -90,35 +92,41 @@ fn has_one_mover(model: &Model, state: &State, step: &Step) -> bool {
     }
 }
 
-/// Each move in words, with a run of equal ones as one: `push right x3`.
-fn runs(moves: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut counted: Vec<(String, usize)> = vec![];
-    for words in moves {
-        match counted.last_mut() {
-            Some((last, times)) if *last == words => *times += 1,
-            _ => counted.push((words, 1)),
-        }
+/// A move that is made one or more times in a row.
+pub struct Run {
+    words: String,
+    pub times: usize,
+}
+
+/// `push right x3`
+impl fmt::Display for Run {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.words)?;
+        if self.times > 1 { write!(out, " x{}", self.times) } else { Ok(()) }
     }
-    let run = |(words, times)| if times == 1 { words } else { format!("{words} x{times}") };
-    counted.into_iter().map(run).collect()
 }
 
 /// The nodes that the one piece on a graph passes, if that is all that the path does.
-pub fn route(model: &Model, path: &Path) -> Option<Vec<String>> {
+pub fn route(model: &Model, path: &Path) -> Option<impl Iterator<Item = String>> {
     model.board.graph()?;
     let has_one_move = matches!(&model.rules.moves().moves[..], [only] if only.binders.is_empty());
     (has_one_move && is_lone_slider(model, path)).then(|| {
         let start = model.board.name(path.start.pieces[0].0);
         let later = path.steps.iter().filter_map(|step| Some(&step.site.as_ref()?.to));
-        [&start].into_iter().chain(later).map(|node| model.rules.show(node)).collect()
+        iter::once(model.rules.show(&start)).chain(later.map(|node| model.rules.show(node)))
     })
 }
 
-/// The first `count` steps of a path in short form, for reading and for `puzc verify`.
-pub fn of_path(instance: &Instance, path: &Path, count: usize) -> Vec<String> {
+/// A path in short form, for reading and for `puzc verify`.
+pub fn of_path(instance: &Instance, path: &Path) -> Vec<String> {
+    runs(instance, path).map(|run| run.to_string()).collect()
+}
+
+/// The same, worked out only as far as it is read.
+pub fn runs<'a>(instance: &'a Instance, path: &'a Path) -> impl Iterator<Item = Run> {
     let model = &*instance.model;
     let mut replay = (!is_lone_slider(model, path)).then(|| Replay::new(instance, path));
-    runs(path.steps.iter().take(count).enumerate().map(|(at, step)| {
+    let in_words = path.steps.iter().enumerate().map(move |(at, step)| {
         let words = match &replay {
             _ if at == 0 && instance.several.is_some() => spell(model, step, true),
             Some(replay) => words(replay.scene(), step),
@@ -126,7 +134,13 @@ pub fn of_path(instance: &Instance, path: &Path, count: usize) -> Vec<String> {
         };
         replay.as_mut().map(Replay::advance);
         words.join(" ")
-    }))
+    });
+    let mut in_words = in_words.peekable();
+    iter::from_fn(move || {
+        let words = in_words.next()?;
+        let times = 1 + iter::from_fn(|| in_words.next_if_eq(&words)).count();
+        Some(Run { words, times })
+    })
 }
 
 /// Whether a path has one piece, which is always where the last step's slide left it.

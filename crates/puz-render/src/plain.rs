@@ -38,9 +38,9 @@ pub fn item_text(instance: &Instance, item: &Item) -> String {
         Item::Order(nodes) => names(&instance.model, nodes, " "),
         Item::Path(path) => {
             let text = match moves::route(&instance.model, path) {
-                Some(nodes) => nodes.join(" "),
+                Some(nodes) => Vec::from_iter(nodes).join(" "),
                 None if path.steps.is_empty() => "no moves".into(),
-                None => moves::of_path(instance, path, usize::MAX).join(", "),
+                None => moves::of_path(instance, path).join(", "),
             };
             printable(&text).into()
         }

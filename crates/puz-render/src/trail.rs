@@ -16,6 +16,30 @@ pub struct Trail {
 impl Trail {
     /// `None` unless the board is a grid with exactly one piece all along the path, and it moves.
     pub fn of(instance: &Instance, path: &Path) -> Option<Self> {
+        Self::follow(instance, path, |_| {}).filter(|trail| !trail.hops.is_empty())
+    }
+
+    /// Visits its cells, some twice, without holding them all. `None` where there is no trail.
+    pub fn for_each_cell(
+        instance: &Instance,
+        path: &Path,
+        mut visit: impl FnMut(Cell),
+    ) -> Option<()> {
+        let mut has_moved = false;
+        Self::follow(instance, path, |trail| {
+            trail.cells().for_each(&mut visit);
+            has_moved |= !trail.hops.is_empty();
+            trail.start = trail.end();
+            trail.hops.clear();
+        })?;
+        has_moved.then_some(())
+    }
+
+    fn follow(
+        instance: &Instance,
+        path: &Path,
+        mut after_step: impl FnMut(&mut Self),
+    ) -> Option<Self> {
         let model = &*instance.model;
         let grid = model.board.grid().ok().filter(|_| path.start.blocks.is_empty())?;
         let [(start, _)] = path.start.pieces[..] else { return None };
@@ -23,15 +47,17 @@ impl Trail {
         if moves::is_lone_slider(model, path) {
             for step in &path.steps {
                 trail.extend(model.board.cell(&step.site.as_ref()?.to)?, step);
+                after_step(&mut trail);
             }
         } else {
             let mut replay = Replay::new(instance, path);
             while let Some(step) = replay.advance() {
                 let [(cell, _)] = replay.scene().state.pieces[..] else { return None };
                 trail.extend(cell, step);
+                after_step(&mut trail);
             }
         }
-        (!trail.hops.is_empty()).then_some(trail)
+        Some(trail)
     }
 
     pub fn end(&self) -> Cell {

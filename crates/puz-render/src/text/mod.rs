@@ -19,6 +19,7 @@ pub use model::describe_model;
 use puz_model::{Answer, Evidence, Instance, Item, Outcome, Regions, Stop, Verdict};
 pub use states::{describe_state, panel};
 pub use table::{Table, summary};
+use unicode_width::UnicodeWidthStr;
 
 use self::states::MOST_LISTED;
 use crate::{Finding, Report, Scene, Status, limit_in_words, plain, printable};
@@ -45,13 +46,14 @@ pub fn report(out: &mut dyn Write, report: &Report, steps: bool, look: Look) -> 
     let stats = &outcome.stats;
     let expanded = (stats.expanded > 0).then(|| counted(stats.expanded, "state") + " expanded");
     let algorithm = Some(stats.algorithm.to_owned()).filter(|name| !name.is_empty());
-    let figures = [algorithm, expanded, Some(duration(report.time))];
-    let mut figures = figures.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-    let room = look.width.saturating_sub(figures.chars().count() + 3);
-    if let Some(title) = instance.model.rules.title.as_deref().filter(|_| room >= 4) {
-        figures = format!("{} · {figures}", clip(title, room));
+    let mut figures = duration(report.time);
+    for figure in [expanded, algorithm, instance.model.rules.title.clone()].into_iter().flatten() {
+        let room = look.width.saturating_sub(figures.width() + 3);
+        if room >= 4 {
+            figures = format!("{} · {figures}", clip(&figure, room));
+        }
     }
-    writeln!(out, "{}", look.paint(FAINT, clip(&figures, look.width)))
+    writeln!(out, "{}", look.paint(FAINT, figures))
 }
 
 /// One item of a `find all`, after `before` others.

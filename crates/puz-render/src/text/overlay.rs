@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use puz_model::{Cell, Content, Pair};
+use puz_model::{Cell, Content, Instance, Pair, Path};
 
 use super::canvas::{Canvas, Panel, Tile, patch};
 use super::look::{FOUND, Look};
@@ -100,19 +100,19 @@ fn arrows(trail: &Trail) -> Vec<(Cell, char)> {
 }
 
 /// The trail alone in braille dots, for a grid that is too big to draw.
-pub fn sketch(trail: &Trail, look: Look) -> Panel {
+pub fn sketch(instance: &Instance, path: &Path, look: Look) -> Option<Panel> {
     const MOST_LINES: u32 = 16;
     const DOTS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
-    let grid = trail.grid;
+    let grid = instance.model.board.grid().ok()?;
     let most_columns = look.width.saturating_sub(4).clamp(1, 76) as u32;
     let scale = grid.height.div_ceil(MOST_LINES * 4).max(grid.width.div_ceil(most_columns * 2));
     let width = grid.width.div_ceil(scale * 2) as usize;
     let mut dots = vec![0; width * grid.height.div_ceil(scale * 4) as usize];
-    for cell in trail.cells() {
+    Trail::for_each_cell(instance, path, |cell| {
         let (row, column) =
             ((cell / grid.width / scale) as usize, (cell % grid.width / scale) as usize);
         dots[row / 4 * width + column / 2] |= DOTS[row % 4][column % 2];
-    }
+    })?;
     let line = |dots: &[u32]| {
         let braille =
             |&dots: &u32| char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' ');
@@ -120,5 +120,7 @@ pub fn sketch(trail: &Trail, look: Look) -> Panel {
     };
     let edge = "─".repeat(width);
     let lines = [format!("╭{edge}╮")].into_iter().chain(dots.chunks(width).map(line));
-    Panel { lines: lines.chain([format!("╰{edge}╯")]).collect(), width: width + 2 }
+    let panel = Panel { lines: lines.chain([format!("╰{edge}╯")]).collect(), width: width + 2 };
+    let note = format!("The path across {} by {} cells", grid.height, grid.width);
+    Some(panel.captioned("", &[note], look))
 }

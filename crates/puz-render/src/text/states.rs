@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
+use std::iter;
 
 use puz_model::{Instance, Path, State, Value};
 use unicode_width::UnicodeWidthStr;
@@ -139,16 +140,12 @@ pub fn path(
 
     let start = Scene::new(instance, Cow::Borrowed(&path.start));
     let mut shelf = Shelf::new(out, look);
-    if let Some(trail) = Trail::of(instance, path) {
-        let drawn = Canvas::new(&start, look).and_then(|mut canvas| {
-            canvas.draw_trail(&start, &trail);
-            canvas.panel(look)
-        });
-        shelf.add(drawn.unwrap_or_else(|| {
-            let note =
-                format!("The path across {} by {} cells", trail.grid.height, trail.grid.width);
-            sketch(&trail, look).captioned("", &[note], look)
-        }))?;
+    let drawn = Canvas::new(&start, look).and_then(|mut canvas| {
+        canvas.draw_trail(&start, &Trail::of(instance, path)?);
+        canvas.panel(look)
+    });
+    if let Some(trail) = drawn.or_else(|| sketch(instance, path, look)) {
+        shelf.add(trail)?;
     } else if path.steps.is_empty() {
         shelf.add(panel(&start, "", look))?;
     } else if is_drawable || has_no_board {
@@ -163,17 +160,27 @@ pub fn path(
 }
 
 fn list_moves(out: &mut dyn Write, instance: &Instance, path: &Path, look: Look) -> fmt::Result {
-    const MOST_MOVES: usize = 200;
+    const MOST_ENTRIES: usize = 200;
     let count = path.steps.len();
     if count == 0 {
         return writeln!(out, "No move is needed.");
     }
-    let shown = if count > MOST_MOVES { MOST_MOVES / 5 } else { count };
-    let label = format!("{}:", counted(count as u64, "move"));
-    match moves::route(&instance.model, path) {
-        Some(nodes) => look.flow(out, &label, &nodes[..=shown], " →")?,
-        None => look.flow(out, &label, &moves::of_path(instance, path, shown), ",")?,
+    // Each entry comes with how many moves it stands for.
+    let (mut entries, between): (Vec<_>, _) = match moves::route(&instance.model, path) {
+        Some(nodes) => {
+            (nodes.zip(iter::once(0).chain(iter::repeat(1))).take(MOST_ENTRIES + 1).collect(), " →")
+        }
+        None => {
+            let runs = moves::runs(instance, path).map(|run| (run.to_string(), run.times));
+            (runs.take(MOST_ENTRIES + 1).collect(), ",")
+        }
+    };
+    if entries.len() > MOST_ENTRIES {
+        entries.truncate(MOST_ENTRIES / 8);
     }
+    let shown: usize = entries.iter().map(|(_, moves)| moves).sum();
+    let entries = Vec::from_iter(entries.into_iter().map(|(entry, _)| entry));
+    look.flow(out, &format!("{}:", counted(count as u64, "move")), &entries, between)?;
     if shown == count {
         return Ok(());
     }

@@ -90,7 +90,7 @@ impl<'a> Game<'a> {
         let steps = self.steps().cloned().collect();
         let start = self.history.iter().rfind(|position| position.step.is_none());
         let start = start.map(|start| State::clone(&start.scene.state)).unwrap_or_default();
-        moves::of_path(self.instance, &puz_model::Path { start, steps }, usize::MAX)
+        moves::of_path(self.instance, &puz_model::Path { start, steps })
     }
 
     /// A key that means nothing here changes nothing.

@@ -68,7 +68,9 @@ pub fn solve(
 
     let run = Run { puzzle, reader, options, observer, lone, threads, memory };
     spread::spread(first_two.into_iter().flatten().chain(rest), threads, &|batch| {
-        let mut worker = Worker::new(&run, observer.begin(batch.position), batch.is_near_the_end);
+        // A listing that waits for its turn must not hold the pool, which an earlier case may need.
+        let has_all_threads = batch.is_near_the_end && (lone || !lists);
+        let mut worker = Worker::new(&run, observer.begin(batch.position), has_all_threads);
         while let Some(case) = batch.next() {
             worker.solve(&case, batch.position == 1);
         }

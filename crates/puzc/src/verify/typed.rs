@@ -73,10 +73,12 @@ fn part(text: &str, phrase: &[Range<usize>], model: &Model) -> Vec<TypedMove> {
     let repeat = |word: &str| word.strip_prefix(['x', '×'])?.parse::<usize>().ok();
     let mut words = phrase.iter().map(|range| &text[range.clone()]);
     let has_names = words.clone().any(is_name);
+    // In `D up`, the letter is a piece.
+    let has_directions = words.clone().any(is_direction);
     let is_lone_word = |word: &str| {
         model.board.graph().is_some()
             || is_direction(word)
-            || initials(word).is_some()
+            || (initials(word).is_some() && !has_directions)
             || repeat(word).is_some()
     };
     let is_a_move_a_word = !has_names && words.all(is_lone_word);

@@ -29,6 +29,7 @@ fn every_example_does_what_it_says() {
         for (number, (written, printed)) in (1..).zip(written.lines().zip(printed.lines())) {
             assert_eq!(written, printed, "{}:{number}; UPDATE_DOCS=1 rewrites it", page.display());
         }
+        assert_eq!(written.lines().count(), printed.lines().count(), "{}", page.display());
     }
 }
 

@@ -58,7 +58,7 @@ fn arrows_move_and_a_lost_position_is_noticed_until_it_is_undone() {
 
     let level = with_grid("use sokoban", "######\n#.   #\n#$@$ #\n#   .#\n######");
     let mut game = Game::new(&level).unwrap();
-    press(&mut game, "^>vv");
+    press(&mut game, "^<v");
     assert!(
         screen(&game).contains("no longer be solved. It could 1 move ago."),
         "{}",
@@ -100,7 +100,7 @@ fn after_any_first_move_the_hints_lead_to_the_goal_by_a_shortest_way() {
     let starts = "graph { a -> b : 5; b -> d; c -> a }\nstart p at any ['a', 'c']\n\
                   move go { slide p along edges }\ngoal p at 'd'";
     for (level, first, cost) in [
-        (instance("use fifteen"), "v", 11),
+        (instance("use fifteen"), "<", 11),
         (instance("use rush-hour"), "", 8),
         (with_grid("use maze", "E.S.\n####"), ">", 4),
         (with_grid(door, "SkD.E\n#####"), ">>", 4),

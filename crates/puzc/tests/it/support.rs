@@ -135,7 +135,9 @@ pub fn without_figures(output: &str) -> String {
         } else if words.contains(&"·") {
             return "[figures]\n".into();
         }
-        let is_figure = |&at: &usize| words[at..].iter().take(2).any(|word| is_unit(word));
+        // In a table, the count of states stands before the first figure that has a unit.
+        let reach = if line.contains("   ") { 3 } else { 2 };
+        let is_figure = |&at: &usize| words[at..].iter().take(reach).any(|word| is_unit(word));
         let kept = (0..words.len()).filter(|at| !is_figure(at)).map(|at| words[at]);
         kept.collect::<Vec<_>>().join(" ") + "\n"
     };

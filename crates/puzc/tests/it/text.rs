@@ -17,7 +17,8 @@ fn maze(picture: &str, more: &str) -> String {
 #[test]
 fn trails() {
     let along = |directions| format!("move step {{ slide player along {directions} }}");
-    let wide = "legend { '🧱' = wall; '⬜' = floor; '🐭' = piece player; '🧀' = floor exit }";
+    let wide = "legend { '🧱' = wall; '⬜' = floor; '🐭' = piece mouse; '🧀' = floor cheese }\n\
+        grid \"\"\"\n🐭⬜🧱\n🧱⬜🧀\n\"\"\"\nmove run { slide mouse along orthogonal }\ngoal mouse on cheese";
     let corridor = format!("S{}\n{}E", ".".repeat(299), "#".repeat(299));
     insta::assert_snapshot!(
         [
@@ -25,7 +26,7 @@ fn trails() {
             shown("use maze", "20", &[]),
             shown(&maze("S##\n#.#\n#.E", &along("compass")), "80", &[]),
             shown(&maze("S###E\n##.##", &along("leaps(1, 2)")), "80", &[]),
-            shown(&maze("🐭⬜🧱\n🧱⬜🧀", wide), "80", &[]),
+            shown(wide, "80", &[]),
             shown(&maze(&corridor, ""), "60", &[]),
         ]
         .join("────────\n")

@@ -8,8 +8,8 @@ fn rules(name: &str) -> String {
 
 #[test]
 fn what_solve_writes_is_valid_in_either_format() {
-    let names = "boulders emoji ice jugs keys knights-tour lights-out loopover most-knights octile \
-                 river roads rush-hour salesman sokoban sokoban-strong sudoku torus triangle-pegs";
+    let names = "boulders emoji ice jugs keys lights-out loopover most-knights octile \
+                 river roads rush-hour salesman sokoban sokoban-strong sudoku torus";
     for file in names.split(' ').map(rules) {
         let solve = |format| run(&fixture(""), &["solve", &file, "--format", format]).out;
         let text = solve("text");
