@@ -2,6 +2,7 @@
 //!
 //! `PUZC_SEEDS=0..1000000` tries more of them than the usual slice.
 
+mod batches;
 mod engines;
 mod expressions;
 mod lowering;
