@@ -10,6 +10,7 @@ mod operations;
 mod requirements;
 mod scene;
 mod symbolic;
+mod thrift;
 mod variables;
 
 use puz_model::{Evaluator, ExprId, Halt, Instance, LocalId, Model, Reads, Value};
@@ -17,6 +18,7 @@ use search_core::{Budget, Meter};
 
 pub use scene::Scene;
 use symbolic::Symbolic;
+use thrift::Thrift;
 
 use super::{Term, Terms, View};
 use crate::method::Refusal;
@@ -54,6 +56,7 @@ pub struct Lowering<'a> {
     evaluator: Evaluator<'a>,
     meter: Meter<'a>,
     steps: u64,
+    thrift: Thrift<'a>,
     /// Each local whose value is not known. The evaluator holds the others.
     unknown_locals: Vec<Option<Symbolic>>,
     /// What holds wherever evaluation gets this far.
@@ -72,6 +75,7 @@ impl<'a> Lowering<'a> {
             evaluator: Evaluator::new(instance, budget),
             meter: budget.meter(),
             steps: 0,
+            thrift: Thrift::new(instance, budget),
             unknown_locals: vec![None; instance.model.rules.exprs.local_count()],
             path: vec![],
             failures: vec![],
@@ -121,7 +125,7 @@ impl<'a> Lowering<'a> {
         } else if self.steps + self.terms.work() > self.allowance {
             Err(Refusal::unfit("the rules are too large to spell out"))
         } else {
-            Ok(())
+            self.thrift.review(self.steps + self.terms.work())
         }
     }
 

@@ -20,6 +20,9 @@ use puzc::model::{Instance, Interpreter, State};
 use puzc::{Inputs, Options, Puzzle};
 use search_core::Budget;
 
+use self::puzzles::sample;
+use self::writer::Spelling;
+
 static UNLIMITED: LazyLock<Budget> = LazyLock::new(|| Budget::unlimited(1));
 
 /// Runs a check for each seed, and reports every seed that fails. Gives the share that it could use.
@@ -32,7 +35,10 @@ fn for_seeds(usual: Range<u64>, check: fn(u64) -> bool) -> f64 {
     for seed in seeds.clone() {
         match catch_unwind(|| check(seed)) {
             Ok(was_used) => used += u64::from(was_used),
-            Err(_) => failed.push(seed),
+            Err(_) => {
+                println!("seed {seed} gives\n{}", sample(seed, Spelling::default()).rules);
+                failed.push(seed);
+            }
         }
         assert!(failed.len() < 10, "these seeds fail, and perhaps more: {failed:?}");
     }
