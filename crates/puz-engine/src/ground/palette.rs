@@ -1,7 +1,7 @@
 //! Small codes for everything that a cell can hold.
 
 use puz_model::{
-    Block, Cell, Clause, Content, Evaluator, Expr, Instance, KindId, Matcher, NewThing, Pair,
+    Block, Cell, Clause, Content, Evaluator, Expr, Grid, Instance, KindId, Matcher, NewThing, Pair,
     PieceWrite, State, Thing, Write,
 };
 use search_core::Budget;
@@ -126,15 +126,19 @@ impl Palette {
 
     /// The code of each of a block's cells.
     pub fn block_codes(&self, instance: &Instance, block: &Block) -> Option<Vec<(Cell, i64)>> {
-        let grid = instance.model.board.grid().ok()?;
-        // On a board that wraps, any cell may be the one from which the shape was seen.
+        self.codings(instance.model.board.grid().ok()?, block).next()
+    }
+
+    /// Every way to code a block. On a board that wraps, any cell may be the one from which the
+    /// shape was seen.
+    pub fn codings(&self, grid: Grid, block: &Block) -> impl Iterator<Item = Vec<(Cell, i64)>> {
         let firsts = self.parts().filter(|(_, part)| {
             part.place == 0
                 && part.thing.kind == block.kind
                 && part.shape.len() == block.cells.len()
         });
-        firsts.flat_map(|first| block.cells.iter().map(move |&anchor| (first, anchor))).find_map(
-            |((code, part), anchor)| {
+        firsts.flat_map(|first| block.cells.iter().map(move |&anchor| (first, anchor))).filter_map(
+            move |((code, part), anchor)| {
                 let cells = part.shape.iter().map(|&offset| {
                     grid.step(anchor, offset).filter(|cell| block.cells.contains(cell))
                 });

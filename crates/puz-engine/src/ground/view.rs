@@ -76,6 +76,11 @@ impl View {
             width: model.board.cell_count(),
             wrap: false,
         });
+        if frame.wrap
+            && setting.blocks.iter().any(|block| palette.codings(frame, block).count() > 1)
+        {
+            return Err(Refusal::unfit("a block looks the same from two of its cells"));
+        }
         let census = Census::new(&model.rules);
         let pieces: Vec<_> = setting
             .pieces
