@@ -16,7 +16,7 @@ mod sources;
 use std::sync::Arc;
 
 pub use diagnostic::{Diagnostic, Label, Severity};
-use puz_model::Rules;
+use puz_model::{Clause, Fault, Operator, Rules, Span};
 pub use read::{Case, Failure, Inputs, Reader};
 pub use setup::*;
 pub use source::Source;
@@ -29,6 +29,29 @@ pub struct Program {
     pub setup: Setup,
     pub sources: Sources,
     pub warnings: Vec<Diagnostic>,
+}
+
+impl Program {
+    /// The error for a mistake that the rules made as they ran.
+    pub fn explain(&self, fault: &Fault) -> Diagnostic {
+        // A sum of costs has no place of its own.
+        let first_cost = || {
+            let costs = self.rules.operators().flat_map(Operator::all_clauses).find_map(|clause| {
+                if let Clause::Cost(cost) = *clause {
+                    Some(self.rules.exprs.span(cost))
+                } else {
+                    None
+                }
+            });
+            costs.or(self.rules.operators().next().map(|first| first.span))
+        };
+        let span = Some(fault.span).filter(|&span| span != Span::default()).or_else(first_cost);
+        Diagnostic {
+            labels: Vec::from_iter(span.map(|span| self.sources.label(span))),
+            help: fault.mistake.help().map(Into::into),
+            ..Diagnostic::error(fault.to_string())
+        }
+    }
 }
 
 /// Text from outside the file that stands in for a part of it.

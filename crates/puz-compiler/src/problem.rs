@@ -26,7 +26,7 @@ pub(crate) fn problem(span: Span, message: impl Into<String>) -> Problems {
 
 pub(crate) fn declared_twice(name: &Word, other: Span) -> Problems {
     problem(name.span.max(other), format!("`{}` is declared twice", name.text))
-        .also(name.span.min(other), "the other is here")
+        .also(name.span.min(other), "also declared here")
         .help("rename one of them")
 }
 
@@ -82,6 +82,14 @@ impl Problems {
             Some(meant) => self.help(format!("did you mean `{meant}`?")),
             None => self,
         }
+    }
+
+    /// Puts a few words under the place of the mistake.
+    pub fn saying(mut self, text: impl Into<String>) -> Self {
+        if let Some(last) = self.0.last_mut() {
+            last.places[0].1 = Some(text.into());
+        }
+        self
     }
 
     /// Points at a second place that bears on the mistake.

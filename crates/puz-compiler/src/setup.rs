@@ -16,6 +16,8 @@ pub struct Setup {
     pub goal_pictures: Vec<PictureText>,
     /// Cells after `at` in a goal, which must be on the board if they are constant.
     pub goal_cells: Vec<ExprId>,
+    /// The first `fill` or `place`.
+    pub first_fill: Option<Span>,
 }
 
 #[derive(Debug)]

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use puz_model::{Fault, Span};
+use puz_model::Span;
 
-use crate::{Diagnostic, Label, Source};
+use crate::{Label, Source};
 
 /// What a `use` asks for.
 #[derive(Clone, Copy, Debug)]
@@ -60,11 +60,5 @@ impl Sources {
     pub fn text(&self, span: Span) -> &str {
         let (source, range) = self.locate(span);
         &source.text()[range]
-    }
-
-    /// The error for a mistake that the rules made as they ran.
-    pub fn explain(&self, fault: &Fault) -> Diagnostic {
-        let error = Diagnostic::error(fault.to_string()).at(self.label(fault.span));
-        Diagnostic { help: fault.mistake.help().map(Into::into), ..error }
     }
 }

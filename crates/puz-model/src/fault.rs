@@ -73,6 +73,13 @@ impl Mistake {
             Self::NotOneCell { .. } => {
                 "to speak of each of them, write `all(… for c in KIND)` or `any(…)`"
             }
+            Self::NotOneSymbol { count: 0, .. } => "draw it in the picture",
+            Self::NotOneSymbol { .. } => {
+                "to speak of all such cells, name their kind in the legend"
+            }
+            Self::MissingKey(_) => "add one, or test for it first with `in`",
+            Self::EmptyList => "test its `size` first, or join a value to it with `+`",
+            Self::WrongCount { .. } => "give one value for each, or a single value for all",
             Self::NoDirection => "leave it out of the list",
             Self::OutOfRange { .. } => "guard the move with `when`, or widen the range",
             Self::CostTooLarge => "a path may cost up to 9e18, or 9e9 where costs have decimals",

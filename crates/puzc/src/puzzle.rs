@@ -145,7 +145,7 @@ impl Puzzle {
     pub fn explain_halt(&self, halt: Halt) -> Error {
         match halt {
             Halt::Limit(limit) => limit.into(),
-            Halt::Fault(fault) => self.program.sources.explain(&fault).into(),
+            Halt::Fault(fault) => self.program.explain(&fault).into(),
         }
     }
 

@@ -94,6 +94,9 @@ impl<'a> Checker<'a> {
         };
         let it = self.short_text(operand.span).unwrap_or("…");
         Err(match (&reading.ty, wanted) {
+            (_, Type::Truth) if operand.kind.as_ref().is_some_and(|kind| !kind.needs_piece()) => {
+                error.help(format!("say what is there, as in `player on {it}` or `CELL is {it}`"))
+            }
             (_, Type::Truth) if operand.kind.is_some() => {
                 error.help(format!("write `{it} at CELL`, `{it} on KIND` or `count({it}) > 0`"))
             }
@@ -168,6 +171,7 @@ impl<'a> Checker<'a> {
             ty = ty.join(&reading.ty).ok_or_else(|| {
                 let (first, this) = (self.describe(&operands[0]), self.describe(operand));
                 problem(operand.span, format!("{what} must be of one type, not {first} and {this}"))
+                    .saying(format!("this is {this}"))
                     .also(operands[0].span, format!("this is {first}"))
             })?;
             ids.push(reading.id);

@@ -64,7 +64,7 @@ impl Type {
         std::iter::successors(Some(self), |layer| layer.item()).position(|layer| layer.fits(inner))
     }
 
-    fn plural(&self) -> String {
+    pub fn plural(&self) -> String {
         match self {
             Self::Whole => "whole numbers".into(),
             Self::Decimal => "decimals".into(),

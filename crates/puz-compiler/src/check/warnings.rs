@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
             *file == self.merged.main_file() && matches!(statement.kind, StatementKind::Estimate(_))
         })?;
         self.rules.questions.iter().all(|question| !matches!(question.ask, Ask::AnyPath)).then(|| {
-            problem(estimate.span, "no question follows this `estimate`")
+            problem(estimate.span, "no question uses this `estimate`")
                 .help("it guides only `find any path`; for a shortest path the engine derives its own, which cannot mislead")
         })
     }

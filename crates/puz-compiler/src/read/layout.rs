@@ -64,9 +64,11 @@ impl<'a> Layout<'a> {
     /// Gives the last of them.
     fn skip_captions(&mut self, stock: &mut Stock<'a>) -> Read<Option<&'a str>> {
         let first = self.items.first().map(|item| item.kind);
-        let width = match first {
+        let size = match first {
             Some(InputKind::Grid(size) | InputKind::Goal(size)) => {
-                Some(stock.constants.count(size.columns, "columns")?.max(1) as usize)
+                let count =
+                    |id, of| stock.constants.count(id, of).map(|count| count.max(1) as usize);
+                Some([count(size.rows, "rows")?, count(size.columns, "columns")?])
             }
             _ => None,
         };
@@ -78,7 +80,7 @@ impl<'a> Layout<'a> {
                 Some(InputKind::Skip | InputKind::Rest) | None => is_blank(),
                 // Nodes may have any name, so only a comment can be told from an edge.
                 Some(InputKind::Edges(_)) => !graph::is_edge(self.cursor.line()),
-                Some(_) => grid::is_caption_before(self.cursor, width, alphabet),
+                Some(_) => grid::is_caption_before(self.cursor, size, alphabet),
             };
             if !is_skipped {
                 break;

@@ -36,7 +36,7 @@ impl Problem {
     pub fn explain(self, program: &Program, case: Option<Text>) -> Failure {
         let mut errors = match self {
             Self::Errors(errors) => errors,
-            Self::Fault(fault) => vec![program.sources.explain(&fault)],
+            Self::Fault(fault) => vec![program.explain(&fault)],
             Self::Limit(limit) => return Failure::Limit(limit),
         };
         for error in &mut errors {

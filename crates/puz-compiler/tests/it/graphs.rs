@@ -28,6 +28,7 @@ fn spreadsheets_read_alike() {
         "from,to,km\nSt Ives,\"b\",2\n,,\nb,c,1.5,\n",
         "A;B;Weight\nSt Ives;b;2\nb;c;1,5\n",
         "\"Source node\"\tto\tweight\nSt Ives\tb\t2.0\n\nb\tc\t15e-1\t\n",
+        "sep=;\nRoads of Cornwall;;\n;;\nA;B;km\nSt Ives;b;2\nb;c;1,5\n",
         "\"St Ives\"   b  2\n  b c 1.5",
     ];
     for file in files {
@@ -50,11 +51,43 @@ fn what_could_be_misread_is_refused() {
         ("a b 1\nb c inf\n", "not a number"),
         ("a b -1\n", "negative"),
         ("Roads\na b\n", "has 1 field"),
+        ("a,b,\"1,000\"\nb,c,1\n", "not a number"),
+        ("a;b;1.250\nb;c;2\n", "could be a decimal"),
+        ("a\tb\t1.250\nb\tc\t2,5\n", "could be a decimal"),
+        ("source a\na b\n", "header, or an edge"),
+        ("id,source,target\n1,2,3\n", "in that order"),
+        ("to,from\na,b\n", "in that order"),
+        ("1,2\n#N/A,3\n", "spreadsheet"),
+        ("1,2\nNaN,3\n", "among nodes that are numbers"),
+        ("1,2\n２,3\n", "among nodes that are numbers"),
+        ("a -> b 7\n", "node's name"),
+        ("a -> b -> c\n", "node's name"),
+        ("a <-> b\n", "node's name"),
+        ("a --> b\n", "node's name"),
+        ("1 - 2\n", "node's name"),
+        ("(1, 2)\n", "node's name"),
         ("# nothing\n", "no edge"),
     ];
     for (file, words) in files {
         let cases = read(GRAPH, file);
         assert!(cases[0].starts_with("line") && cases[0].contains(words), "{file}: {cases:?}");
+    }
+}
+
+#[test]
+fn what_only_resembles_a_slip_is_read() {
+    let files = [
+        ("a\tb\t1,250\nb\tc\t2,5\n", "a>b:1.25 b>c:2.5"),
+        ("a;b;1,250\n", "a>b:1.25"),
+        ("from,to\nsource,to\n", "source>to"),
+        ("a -> 'Route 66'\n", "a>Route 66"),
+        ("(0,0)\tParis (TX)\n", "(0,0)>Paris (TX)"),
+        ("1 '2.0'\n", "1>2.0"),
+        ("start end\nend a\na b\n", "start>end end>a a>b"),
+    ];
+    for (file, edges) in files {
+        let cases = read(GRAPH, file);
+        assert!(cases[0].ends_with(&format!("| {edges}")), "{file}: {cases:?}");
     }
 }
 
@@ -70,6 +103,7 @@ fn counted_edges_keep_the_declared_nodes() {
 fn zero_is_no_edge_only_in_a_matrix() {
     assert_eq!(read(&square("matrix"), "2\n9 0\n3 -\n0"), ["1 2 | 2>1:3"]);
     assert_eq!(read(&square("distances"), "2 9 0 3 9"), ["1 2 | 1>2:0 2>1:3"]);
+    assert!(read(&square("matrix"), "2\n0 1,5\n1,5 0")[0].contains("not a number"));
     for file in ["2\n,1.5\n3,\n", "2;\n;1,5\n3;\n", "2\t\n\t1.5\n3\t\n", "2\n0,1.5,\n3,0,\n"] {
         assert_eq!(read(&square("matrix"), file), ["1 2 | 1>2:1.5 2>1:3"], "{file}");
     }

@@ -64,6 +64,13 @@ fn rows_in_groups_are_no_captions() {
 }
 
 #[test]
+fn a_case_in_foreign_symbols_is_no_caption() {
+    let rules = format!("{DIGITS}input grid 4 by 4");
+    assert_eq!(read(&rules, "xx1xxx2xxx3xxxxx\n"), ["line 1: the symbol `x` is not in the legend"]);
+    assert!(read("param n = 1\ninput n", "1\n−2\n")[1].contains("not a whole number"));
+}
+
+#[test]
 fn a_row_is_a_line_where_space_is_a_symbol() {
     assert_eq!(read(&sized(SPACED), "2 3\n\n #\n\n@ #\n"), [" # /@ #"]);
     assert_eq!(read(&sized(SPACED), "3 2\n@\n  \n #\n"), ["@ /  / #"]);

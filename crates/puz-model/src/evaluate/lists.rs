@@ -16,6 +16,8 @@ impl<'a> Evaluator<'a> {
         state: &State,
         visit: Visit<'_, 'a, ()>,
     ) -> Result<bool, Halt> {
+        /// From here on it is worth finding out how many more there are.
+        const MANY: u64 = 1 << 14;
         let mut open: Vec<(List, u64)> = vec![];
         let mut bindings = 0;
         loop {
@@ -25,7 +27,12 @@ impl<'a> Evaluator<'a> {
                     List::admit(list.len()).at(self.span(binder.list))?;
                     open.push((list, 0));
                 }
-                None if visit(self, ())? => bindings += 1,
+                None if visit(self, ())? => {
+                    bindings += 1;
+                    if bindings == MANY {
+                        self.foresee_limit(binders, state)?;
+                    }
+                }
                 None => return Ok(false),
             }
             if let Some(first) = binders.first() {
@@ -35,6 +42,46 @@ impl<'a> Evaluator<'a> {
                 return Ok(true);
             }
         }
+    }
+
+    /// Refuses too many combinations before they are walked, and leaves the binders as they were.
+    #[cold]
+    fn foresee_limit(&mut self, binders: &[Binder], state: &State) -> Result<(), Halt> {
+        let bound: Vec<_> =
+            binders.iter().map(|binder| (binder.local, self.local(binder.local).clone())).collect();
+        let count = match self.least_bindings(binders, state) {
+            // The walk may stop before it comes to that mistake.
+            Err(Halt::Fault(_)) => 0,
+            count => count?,
+        };
+        bound.into_iter().for_each(|(local, value)| self.bind(local, value));
+        List::admit(count).at(self.span(binders[0].list))
+    }
+
+    /// How many combinations there are at least, without going through them all: exact up to the
+    /// limit on lists, but 0 if there is a filter.
+    pub fn least_bindings(&mut self, binders: &[Binder], state: &State) -> Result<u64, Halt> {
+        let exprs = &self.model.rules.exprs;
+        if binders.iter().any(|binder| binder.filter.is_some()) {
+            return Ok(0);
+        }
+        let is_read = |binder: &Binder| {
+            binders.iter().any(|other| exprs.free_locals(other.list).contains(&binder.local))
+        };
+        let (outer, inner) =
+            binders.split_at(binders.iter().rposition(is_read).map_or(0, |at| at + 1));
+        let mut total = 0u64;
+        self.for_each_binding(outer, state, &mut |this, ()| {
+            let mut product = 1u64;
+            for binder in inner {
+                if product > 0 {
+                    product = product.saturating_mul(this.list(binder.list, state)?.len());
+                }
+            }
+            total = total.saturating_add(product);
+            Ok(total <= crate::limits::ITEMS)
+        })?;
+        Ok(total)
     }
 
     /// Binds the next item of the innermost list that has one left.

@@ -310,6 +310,13 @@ fn loose_ends(failure: &Failure) -> Option<SyntaxError> {
         "(" if failure.head() == "move" && failure.before.len() == 2 => failure
             .error("a move takes its arguments from `for`")
             .help(format!("write `move {} for x in 1..3 {{ … }}`", failure.previous())),
+        "." | "/" if failure.head() == "use" && failure.before.len() <= 2 => {
+            let path = failure.before[1..].iter().chain([&failure.found]).chain(&failure.after);
+            let path: String = path.map(|token| token.text).collect();
+            failure
+                .error("a file's name needs double quotes")
+                .help(format!("write `use \"{path}\"`"))
+        }
         "<" if failure.expects(Rule::both_ways) => failure
             .error("an edge points right, or both ways")
             .help("write `a -> b`, or `a -- b` for both ways"),

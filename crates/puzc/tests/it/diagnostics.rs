@@ -1,7 +1,8 @@
 //! Each file in `errors` and `warnings` holds a mistake, and has a snapshot of what users see.
 //!
 //! A first line such as `// error 12 gaol goal` gives the line to point at, and words that the
-//! message or help must hold. `NAME.in`, where it exists, is the input file.
+//! message or help must hold. `NAME.in`, where it exists, is the input file, and `NAME.board`
+//! is given as `--board`. A line `// options …` holds further arguments.
 
 use std::fs;
 use std::path::Path;
@@ -21,17 +22,25 @@ fn warnings() {
 }
 
 fn examine(file: &Path, status: i32) {
-    let (folder, input) = (file.parent().unwrap(), file.with_extension("in"));
-    let files = Vec::from_iter([file, &input].into_iter().filter(|file| file.exists()));
+    let folder = file.parent().unwrap();
+    let files = ["puz", "in", "board"].map(|extension| file.with_extension(extension));
+    let files = Vec::from_iter(files.iter().filter(|file| file.exists()));
     let names =
         Vec::from_iter(files.iter().map(|file| file.file_name().unwrap().to_str().unwrap()));
     let texts =
         files.iter().map(|file| String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned());
     let texts: Vec<_> = texts.collect();
 
-    let checked = run(folder, &[&["check"], &names[..]].concat());
+    let mut arguments = names.clone();
+    if names.last().unwrap().ends_with(".board") {
+        arguments.insert(names.len() - 1, "--board");
+    }
+    let options = texts[0].lines().filter_map(|line| line.strip_prefix("// options "));
+    arguments.extend(options.flat_map(str::split_whitespace));
+
+    let checked = run(folder, &[&["check"], &arguments[..]].concat());
     let shown = if checked.status == status {
-        let ran = run(folder, &[&["check", "--format", "json"], &names[..]].concat());
+        let ran = run(folder, &[&["check", "--format", "json"], &arguments[..]].concat());
         let first: Value =
             serde_json::from_str(ran.out.lines().next().expect("a diagnostic")).unwrap();
         let said = format!(
@@ -45,7 +54,7 @@ fn examine(file: &Path, status: i32) {
         // Only a search meets this mistake.
         let solved = run(
             folder,
-            &[&["solve", "--format", "plain", "--time-limit", "60s"], &names[..]].concat(),
+            &[&["solve", "--format", "plain", "--time-limit", "60s"], &arguments[..]].concat(),
         );
         assert_eq!(solved.status, status, "{}", solved.err);
         let place = solved.err.split_once("╭─[").and_then(|(_, place)| place.split(':').nth(1));

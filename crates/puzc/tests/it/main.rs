@@ -5,6 +5,8 @@ mod conformance;
 mod diagnostics;
 #[cfg(unix)]
 mod docs;
+#[cfg(target_os = "linux")]
+mod language_limits;
 mod limits;
 mod play;
 mod random;

@@ -197,9 +197,9 @@ impl<'a> Checker<'a> {
             Aggregate::Sum if item == Type::Decimal => Type::Decimal,
             Aggregate::Sum => {
                 let help = if operand.kind.is_some() {
-                    "to add labels, write `sum(KIND[KIND])`"
+                    format!("to add their labels, write `sum({0}[{0}])`", self.text(operand.span))
                 } else {
-                    "to count conditions or cells, write `count(…)`"
+                    "to count conditions or cells, write `count(…)`".into()
                 };
                 return Err(self.mismatch(&operand, "a list of numbers").help(help));
             }

@@ -208,8 +208,14 @@ fn bad_arithmetic(
     operator: Arithmetic,
     right: &Operand,
 ) -> Problems {
-    let message = format!("`{}` does not work on {left} and {}", lowered(operator).1, right.ty);
-    let error = problem(right.span, message).also(left_span, format!("this is {left}"));
+    let operands = match *left == right.ty {
+        true => format!("two {}", left.plural()),
+        false => format!("{left} and {}", right.ty),
+    };
+    let message = format!("`{}` does not work on {operands}", lowered(operator).1);
+    let error = problem(right.span, message)
+        .saying(format!("this is {}", right.ty))
+        .also(left_span, format!("this is {left}"));
     match (left, &right.ty) {
         (Type::Truth, _) | (_, Type::Truth) => error.help("to count conditions, write `count([a, b])` or `if a then 1 else 0`"),
         (Type::Pair, Type::Whole) | (Type::Whole, Type::Pair) => error.help("add a direction, such as `right` or `(0, 1)`, or take the pair's `.row` or `.col`"),

@@ -111,7 +111,8 @@ impl<'a> Checker<'a> {
         };
         if let Some(first) = self.setup.starts.iter().find(|start| any && start.any) {
             return Err(problem(span, "only one `start` may say `at any`")
-                .also(span_of(first.span), "the first is here"));
+                .also(span_of(first.span), "the first is here")
+                .help("give the other piece one cell, or let a move with `cost 0` put it down"));
         }
         piece
             .label

@@ -88,6 +88,7 @@ impl<'a> Checker<'a> {
             }
             StatementKind::Fill(kinds) => {
                 self.need_board(statement.span, "`fill`")?;
+                self.setup.first_fill.get_or_insert(place(statement.span));
                 let options = self.selectors(kinds)?;
                 placement
                     .fills
@@ -95,6 +96,7 @@ impl<'a> Checker<'a> {
             }
             StatementKind::Place { count, kind } => {
                 self.need_board(statement.span, "`place`")?;
+                self.setup.first_fill.get_or_insert(place(statement.span));
                 placement.places.push(self.place(count, kind)?);
             }
             StatementKind::Maximize(value) | StatementKind::Minimize(value) => {

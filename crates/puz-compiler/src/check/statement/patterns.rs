@@ -23,7 +23,8 @@ fn run_of(side: &[Thing]) -> Checked<Option<usize>> {
     match (runs.next(), runs.next()) {
         (Some((_, first)), Some((_, second))) => {
             Err(problem(second.span, "a pattern has at most one run")
-                .also(first.span, "the first is here"))
+                .also(first.span, "the first is here")
+                .help("write a move for each length of the other run"))
         }
         (run, _) => Ok(run.map(|(at, _)| at)),
     }
@@ -36,7 +37,7 @@ fn runs(left: &[Thing], right: &[Thing]) -> Checked<Option<Run>> {
             left.len(),
             right.len()
         );
-        return Err(problem(side_span(right), message)
+        return Err(problem(side_span(right), message).saying(format!("{} here", right.len()))
             .also(side_span(left), format!("{} here", left.len()))
             .help("both sides describe the same cells; write `_` for one left open, or `?` for one left as it is"));
     }
@@ -61,7 +62,11 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Checked<Pattern> {
         let is_one_cell = matches!(left, [Thing { run: false, .. }]);
-        let shape = self.need_shape(Shape::Grid, span, "a pattern");
+        let shape =
+            self.need_shape(Shape::Grid, span, "a pattern").map_err(|error| match self.shape {
+                Shape::Graph => error.help("write `slide KIND along edges`"),
+                _ => error,
+            });
         let directions = match along {
             _ if shape.is_err() => Ok(None),
             Some(along) => {

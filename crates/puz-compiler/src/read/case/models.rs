@@ -3,17 +3,17 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use puz_model::{
-    Board, Evaluator, Expr, ExprId, Halt, Instance, Legend, Mistake, Model, Picture, Reads, Rules,
-    State, Symbol, Unit, limits,
+    Binder, Board, Evaluator, Expr, ExprId, Halt, Instance, Legend, Mistake, Model, Picture, Reads,
+    Rules, State, Symbol, Unit, limits,
 };
 use search_core::{Budget, Zeroed};
 
 use super::variables;
-use crate::Program;
 use crate::read::graph::no_such_node;
 use crate::read::params::ParamSet;
 use crate::read::stock::legend_exprs;
 use crate::read::{Parts, Read, Sketch};
+use crate::{Diagnostic, Program};
 
 const KEPT: usize = 4;
 /// A model with more cells than this is not kept beside a newer one.
@@ -134,6 +134,7 @@ impl Models {
         let mut instance = Instance::new(Arc::new(model), parts.params.clone(), terrain);
         let variables = variables::declare(program, &instance, budget)?;
         count_moves(rules, &instance, budget)?;
+        count_unknown_cells(program, &instance.model)?;
         Arc::get_mut(&mut instance.model).expect("not shared yet").variables = variables;
         Ok(instance.model)
     }
@@ -146,25 +147,29 @@ fn has_terrain(model: &Model, picture: &Picture) -> bool {
     })
 }
 
+/// Under `fill` or `place`, each floor is a variable.
+fn count_unknown_cells(program: &Program, model: &Model) -> Read<()> {
+    let Some(span) = program.setup.first_fill else { return Ok(()) };
+    if u64::from(model.board.cell_count()) > limits::ITEMS
+        && model.floors().nth(limits::ITEMS as usize).is_some()
+    {
+        let error = Diagnostic::error(
+            "with one for each floor, this is over the limit of 20 million variables",
+        );
+        return Err(error.at(program.sources.label(span)).into());
+    }
+    Ok(())
+}
+
 /// Refuses too many moves, as far as their lists are known before the search.
 fn count_moves(rules: &Rules, instance: &Instance, budget: &Budget) -> Result<(), Halt> {
     let mut evaluator = Evaluator::new(instance, budget);
     let mut total = 0u64;
     for operator in rules.operators() {
-        let mut moves = 1u64;
-        for binder in &operator.binders {
-            let is_known = binder.filter.is_none()
-                && rules.exprs.free_locals(binder.list).is_empty()
-                && !rules.exprs.reads(binder.list).any_of(Reads::PIECES | Reads::VARS);
-            if !is_known {
-                break;
-            }
-            moves = moves.saturating_mul(evaluator.list(binder.list, &State::default())?.len());
-            if moves == 0 {
-                break;
-            }
-        }
-        total = total.saturating_add(moves);
+        let is_fixed =
+            |binder: &&Binder| !rules.exprs.reads(binder.list).any_of(Reads::PIECES | Reads::VARS);
+        let known = &operator.binders[..operator.binders.iter().take_while(is_fixed).count()];
+        total = total.saturating_add(evaluator.least_bindings(known, &State::default())?);
         if total > limits::ITEMS {
             return Err(Halt::fault(Mistake::TooManyMoves, operator.span));
         }

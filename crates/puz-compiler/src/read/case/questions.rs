@@ -2,7 +2,7 @@
 
 use puz_model::{
     Algorithm, Along, Ask, At, Clause, Cost, Evaluator, Graph, GroundChange, Instance, Matcher,
-    Operator, Places, Question, Span, State,
+    Question, Span, State,
 };
 use puz_syntax::list_choices;
 use search_core::Budget;
@@ -49,16 +49,8 @@ pub fn check_question(
 fn why_no_tour(instance: &Instance) -> Option<(String, Option<Span>)> {
     let (rules, setting) = (&instance.model.rules, instance.setting());
     let pieces = setting.pieces.len() + usize::from(instance.several.is_some());
-    let changed =
-        rules.operators().flat_map(Operator::all_clauses).find_map(|clause| match clause {
-            Clause::Set { target, .. } => Some(target),
-            Clause::Cycle { places: Places::Variables(targets), .. } => targets.first(),
-            _ => None,
-        });
     let digger = rules.operators().find(|rule| rule.ground_change() == GroundChange::Written);
-    if let Some(target) = changed {
-        Some((format!("`{}` changes too", rules.vars[target.var].name), Some(target.span)))
-    } else if let Some(digger) = digger {
+    if let Some(digger) = digger {
         Some((format!("`{}` changes floors or walls", digger.name), Some(digger.span)))
     } else if !setting.blocks.is_empty() {
         Some(("this board has a block".into(), None))
@@ -72,6 +64,7 @@ fn why_costs_differ(instance: &Instance, budget: &Budget) -> Read<Option<(String
     let mut evaluator = Evaluator::new(instance, budget);
     let mut costs: Vec<(Cost, Span)> = vec![];
     for operator in &model.rules.moves().moves {
+        let before = costs.len();
         for clause in operator.all_clauses() {
             let Clause::Cost(cost) = *clause else { continue };
             let span = evaluator.span(cost);
@@ -81,7 +74,7 @@ fn why_costs_differ(instance: &Instance, budget: &Budget) -> Read<Option<(String
             let cost = evaluator.value(cost, &State::default())?;
             costs.push((model.unit.measure(&cost).at(span)?, span));
         }
-        if always_costs(&operator.clauses) || always_costs(&operator.then) {
+        if costs.len() > before {
             continue;
         }
         let follows_edges =
@@ -99,17 +92,6 @@ fn why_costs_differ(instance: &Instance, budget: &Budget) -> Read<Option<(String
         let [cost, first] = [cost, costs[0].0].map(|cost| model.unit.show(cost));
         (format!("this costs {cost}, and another {first}"), span)
     }))
-}
-
-/// Whether a `cost` is met whichever way the clauses run.
-fn always_costs(clauses: &[Clause]) -> bool {
-    clauses.iter().any(|clause| match clause {
-        Clause::Cost(_) => true,
-        Clause::If { branches, otherwise } => {
-            always_costs(otherwise) && branches.iter().all(|(_, body)| always_costs(body))
-        }
-        _ => false,
-    })
 }
 
 fn weight_range(graph: &Graph) -> Option<(Cost, Cost)> {

@@ -1,7 +1,7 @@
 //! The pieces that `start` adds, and the cells that starts and goals name.
 
 use hashbrown::HashSet;
-use puz_model::{At, Board, Cell, Evaluator, ExprId, Instance, SeveralStarts, State, Value};
+use puz_model::{At, Board, Cell, Evaluator, Expr, ExprId, Instance, SeveralStarts, State, Value};
 use search_core::Budget;
 
 use super::state_for;
@@ -73,7 +73,9 @@ pub fn check_goal_cells(program: &Program, instance: &Instance, budget: &Budget)
 }
 
 fn on_board(name: &Value, id: ExprId, program: &Program, board: &Board) -> Read<Cell> {
-    board.cell(name).ok_or_else(|| {
+    // A cell that is spelt out gains nothing by wrapping, so it is more likely counted from 0.
+    let is_spelt_out = matches!(program.rules.exprs[id], Expr::Pair(..));
+    board.cell(name).filter(|&cell| !is_spelt_out || board.name(cell) == *name).ok_or_else(|| {
         let place = program.sources.label(program.rules.exprs.span(id));
         let error = Diagnostic::error(format!("{} is off the board", program.rules.show(name)));
         match board {

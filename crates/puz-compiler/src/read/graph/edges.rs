@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use puz_model::{Board, Cost, Graph, Mistake, Nodes, Symbol, Unit, Value};
 use search_core::{Budget, Zeroed};
 
-use super::{name_of, no_such_node, nodes};
+use super::{admit, name_of, no_such_node, nodes};
 use crate::Label;
 use crate::read::params::Constants;
 use crate::read::{Read, Sketch, Text};
@@ -42,6 +42,7 @@ impl Edges<'_> {
             },
             None => nodes::gather(ends, self.names, constants.budget)?,
         };
+        admit(nodes.count().into(), "nodes", || locate(&nodes.name(0)))?;
         let graph = Graph::new(nodes, self.ends, self.weights);
         Ok(Sketch::Plain(Board::Graph(Arc::new(graph)), self.unit))
     }

@@ -2,8 +2,9 @@
 
 use puz_model::{ExprId, List, Nodes, Span};
 
+use super::admit;
 use super::edges::Collector;
-use super::{admit, lines};
+use super::weights::Weights;
 use crate::Diagnostic;
 use crate::read::params::Constants;
 use crate::read::text::{Cursor, Separators, counted, unquoted};
@@ -24,7 +25,7 @@ pub fn matrix<'a>(
     constants: &Constants,
 ) -> Read<Sketch<'static>> {
     let (mut collector, mut meter) = (Collector::new(constants), constants.budget.meter());
-    let (mut from, mut to) = (1, 1);
+    let (mut from, mut to, mut weights) = (1, 1, Weights::new(file));
     while from <= size {
         let is_whole_line = cursor.is_at_line_start();
         let Some(line) = cursor.take_line() else {
@@ -46,8 +47,10 @@ pub fn matrix<'a>(
             meter.work(1)?;
             if is_padding && (separator == b' ' || (from, to) != (size, size)) {
                 break;
-            } else if from != to {
-                let weight = lines::weight(unquoted(field), separator, file, &mut collector)?;
+            }
+            // Anything may stand on the diagonal, but two words there are a sign of mixed separators.
+            if from != to || field.contains(' ') {
+                let weight = weights.read(unquoted(field), separator, &mut collector)?;
                 if weight > 0 || zero_is_edge {
                     collector.push([from, to], false, weight)?;
                 }
@@ -59,6 +62,7 @@ pub fn matrix<'a>(
             }
         }
     }
+    weights.finish()?;
     let nodes = Nodes::new(List::Range { first: 1, last: size.into() });
     collector.finish(None).join(Some(nodes), &|_| file.first_line(), constants)
 }

@@ -1,15 +1,20 @@
 //! From `graph` statements, edge lists and matrices to graphs.
 
 mod edges;
+mod line;
 mod lines;
+mod list;
 mod matrix;
 mod nodes;
 mod plain;
+mod weights;
 
 use std::sync::Arc;
 
 pub use edges::Edges;
-pub use lines::{from_file, is_edge, next_edges};
+pub use line::is_edge;
+pub use lines::next_edges;
+pub use list::from_file;
 pub use matrix::{matrix, matrix_size};
 use puz_model::{At, ExprId, Span, Symbol, Value, limits};
 

@@ -105,11 +105,14 @@ pub fn is_row(line: &str, alphabet: &Alphabet) -> bool {
 pub fn belongs_with(line: &str, row: &str, alphabet: &Alphabet) -> bool {
     let trim = |line| alphabet.trim_end(line).trim_start_matches(' ');
     let (line, row) = (trim(line), trim(row));
-    if alphabet.space.is_some()
-        || alphabet.unpadded(line).is_empty()
+    if alphabet.unpadded(line).is_empty()
         || line.starts_with("//")
         || line.starts_with(';') && !row.contains(';')
     {
+        return false;
+    } else if is_wordless_drawing(line, alphabet) {
+        return true;
+    } else if alphabet.space.is_some() {
         return false;
     }
     let separator = alphabet.separators.of(row);
@@ -117,6 +120,12 @@ pub fn belongs_with(line: &str, row: &str, alphabet: &Alphabet) -> bool {
     // `Level 1` is two words, not a row of seven characters.
     cells(line).count() == cells(row).count()
         && (alphabet.separators.of(line) == separator || are_mostly_known(cells(line), alphabet))
+}
+
+/// `#----#` is a row with a symbol that the legend lacks; `------` may be a rule between pictures.
+fn is_wordless_drawing(line: &str, alphabet: &Alphabet) -> bool {
+    let cells = || alphabet.flowing_cells(line).filter(|cell| !matches!(*cell, "" | " "));
+    !line.contains(char::is_alphanumeric) && cells().any(|cell| alphabet.has(cell))
 }
 
 /// Lines with blank lines between are more likely whole cases, or the rows of one.

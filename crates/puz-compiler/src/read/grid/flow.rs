@@ -113,19 +113,25 @@ impl<'a> Flow<'a, '_> {
     }
 }
 
-/// Whether the line at the cursor is skipped before a case. `width` is that of the grid that the
+/// Whether the line at the cursor is skipped before a case. `size` is that of the grid that the
 /// case starts with, if it does.
-pub fn is_caption_before(mut cursor: Cursor, width: Option<usize>, alphabet: &Alphabet) -> bool {
+pub fn is_caption_before(
+    mut cursor: Cursor,
+    size: Option<[usize; 2]>,
+    alphabet: &Alphabet,
+) -> bool {
+    /// A shorter line may hold as many characters as the grid by chance.
+    const LONG: usize = 16;
     let line = cursor.take_line().unwrap_or_default();
     let row = alphabet.unpadded(line);
     if row.is_empty() {
-        return alphabet.space.is_none() || width.is_none_or(|width| line.len() < width);
+        return alphabet.space.is_none() || size.is_none_or(|[_, width]| line.len() < width);
     }
-    let start = row.trim_start_matches([' ', '\t', '"']);
-    if start.strip_prefix(['-', '+']).unwrap_or(start).starts_with(|c: char| c.is_ascii_digit()) {
+    let start = row.trim_start_matches([' ', '\t', ',', '"']);
+    if start.strip_prefix(['-', '+', '−']).unwrap_or(start).starts_with(char::is_numeric) {
         return false;
     }
-    let Some(width) = width else {
+    let Some([height, width]) = size else {
         return alphabet.separators.trim_end(row).is_empty() || !is_row(row, alphabet);
     };
     let is_whole_rows = || {
@@ -135,5 +141,12 @@ pub fn is_caption_before(mut cursor: Cursor, width: Option<usize>, alphabet: &Al
     };
     let touches_a_row =
         || is_row(cursor.line(), alphabet) && belongs_with(line, cursor.line(), alphabet);
-    !(is_row(row, alphabet) || is_whole_rows() || touches_a_row())
+    let is_whole_case = || {
+        row.len() >= LONG
+            && !row.contains(' ')
+            && !is_comment(row, alphabet)
+            && alphabet.flowing_cells(row).count() == height.saturating_mul(width)
+            && alphabet.flowing_cells(row).filter(|cell| alphabet.has(cell)).count() > 2
+    };
+    !(is_row(row, alphabet) || is_whole_rows() || touches_a_row() || is_whole_case())
 }

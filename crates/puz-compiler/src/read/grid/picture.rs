@@ -3,9 +3,10 @@
 use super::canvas::Canvas;
 use super::{Alphabet, Drawing, Role};
 use crate::read::params::Constants;
+use crate::read::problem::Problem;
 use crate::read::text::{BLANKS, counted};
 use crate::read::{Read, Text, grid_of};
-use crate::{Diagnostic, PictureText};
+use crate::{Diagnostic, Label, PictureText};
 
 /// A picture of an input file.
 pub fn from_file<'a>(
@@ -75,11 +76,23 @@ fn draw<'a>(
         .map_err(|error| error.at(text.first_line()))?;
     let mut canvas = Canvas::new(grid, alphabet, role, constants.budget)?;
     for &row in &rows {
-        if canvas.take_row(text.with(row), separator)?.is_some() {
-            return Err(ragged(text, &rows, length).into());
+        let stray = || stray_separator(text, &rows, separator?);
+        if canvas
+            .take_row(text.with(row), separator)
+            .map_err(|problem| problem.noting(stray()))?
+            .is_some()
+        {
+            return Err(Problem::from(ragged(text, &rows, length)).noting(stray()));
         }
     }
     Ok(canvas.finish(text))
+}
+
+/// The first use of a separator that most rows lack.
+fn stray_separator(text: Text, rows: &[&str], separator: u8) -> Option<Label> {
+    let uses = || rows.iter().filter_map(|row| row.matches(char::from(separator)).next());
+    let first = uses().next().filter(|_| uses().count() * 2 <= rows.len())?;
+    Some(text.label(first).saying("this makes the cells of every row words"))
 }
 
 fn common_indent(rows: &[&str], margin: Option<&str>, alphabet: &Alphabet) -> usize {

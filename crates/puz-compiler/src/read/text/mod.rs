@@ -83,7 +83,7 @@ pub fn first_line(text: &str) -> &str {
 pub fn quoted(word: &str) -> String {
     const SHOWN: usize = 40;
     let is_invisible =
-        |c: char| c.is_control() || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}');
+        |c: char| c.is_control() || matches!(c, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}');
     let mut shown = String::new();
     for c in word.chars().take(SHOWN) {
         if is_invisible(c) || c.is_whitespace() && c != ' ' {
