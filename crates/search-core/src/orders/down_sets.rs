@@ -1,128 +1,124 @@
 //! Counts orders by the sets of nodes that can come first.
 
+use std::sync::LazyLock;
+
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
+use super::layers::by_layers;
 use crate::{Budget, Limit, Meter};
 
 type Set = u128;
 
+/// The graph must be connected.
 pub(super) fn count(successors: &[Vec<usize>], budget: &Budget) -> Result<BigUint, Limit> {
-    if successors.len() > Set::BITS as usize {
+    let size = successors.len();
+    if size > Set::BITS as usize {
         return by_layers(successors, budget);
     }
-    let mut counter = Splitter {
-        predecessors: vec![0; successors.len()],
-        neighbours: vec![0; successors.len()],
-        known: HashMap::new(),
-        meter: budget.meter(),
-        budget,
-    };
-    for (from, &to) in
-        successors.iter().enumerate().flat_map(|(from, to)| to.iter().map(move |to| (from, to)))
-    {
-        counter.predecessors[to] |= 1 << from;
-        counter.neighbours[to] |= 1 << from;
-        counter.neighbours[from] |= 1 << to;
+    let (mut before, mut after) = (vec![0; size], vec![0; size]);
+    for (from, successors) in successors.iter().enumerate() {
+        for &to in successors {
+            before[to] |= 1 << from;
+            after[from] |= 1 << to;
+        }
     }
-    counter.orders(Set::MAX >> (Set::BITS as usize - successors.len()))
+    let neighbours = before.iter().zip(&after).map(|(before, after)| before | after).collect();
+    // The orders of the reverse are as many, and the end with fewer choices makes fewer sets.
+    let choices = |awaited: &Vec<Set>| awaited.iter().filter(|&&set| set == 0).count();
+    let awaited = std::cmp::min_by_key(before, after, choices);
+    let mut counter =
+        Splitter { awaited, neighbours, known: HashMap::new(), meter: budget.meter(), budget };
+    counter.learn(Set::MAX >> (Set::BITS as usize - size)).cloned()
 }
 
-fn members(set: Set) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+#[inline]
+fn members(mut set: Set) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let least = (set != 0).then_some(set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        least
+    })
 }
 
 /// Splits what is left whenever it falls apart, which spares most down-sets of a sparse graph. It
 /// recurses no deeper than twice the bits of a set.
 struct Splitter<'a> {
-    predecessors: Vec<Set>,
+    awaited: Vec<Set>,
     neighbours: Vec<Set>,
+    /// The orders of connected sets.
     known: HashMap<Set, BigUint>,
     meter: Meter<'a>,
     budget: &'a Budget<'a>,
 }
 
 impl Splitter<'_> {
-    fn orders(&mut self, mut rest: Set) -> Result<BigUint, Limit> {
-        let (mut orders, mut placed) = (BigUint::from(1u8), 0);
-        while rest != 0 {
-            let (mut piece, mut fresh) = (0, rest & rest.wrapping_neg());
-            while fresh != 0 {
-                piece |= fresh;
-                fresh =
-                    members(fresh).fold(0, |set, node| set | self.neighbours[node]) & rest & !piece;
-            }
-            rest ^= piece;
-            orders *= interleavings(placed, piece.count_ones());
-            placed += piece.count_ones();
-            if piece.count_ones() > 2 {
-                if !self.known.contains_key(&piece) {
-                    self.learn(piece)?;
-                }
-                orders *= &self.known[&piece];
-            }
+    /// The orders of a connected set.
+    fn learn(&mut self, piece: Set) -> Result<&BigUint, Limit> {
+        if self.known.contains_key(&piece) {
+            return Ok(&self.known[&piece]);
         }
-        Ok(orders)
-    }
-
-    fn learn(&mut self, piece: Set) -> Result<(), Limit> {
         self.meter.tick()?;
         let mut orders = BigUint::ZERO;
         for first in members(piece) {
-            if self.predecessors[first] & piece == 0 {
-                orders += self.orders(piece ^ 1 << first)?;
+            if self.awaited[first] & piece == 0 {
+                self.add_orders(piece ^ 1 << first, self.neighbours[first], &mut orders)?;
             }
         }
         if self.known.len() == self.known.capacity() {
             self.budget.admit::<u8>(2 * self.known.allocation_size())?;
         }
-        self.known.insert(piece, orders);
+        Ok(self.known.entry(piece).or_insert(orders))
+    }
+
+    /// Adds the orders of `rest` to `sum`. Each of its pieces holds one of `seeds`.
+    fn add_orders(&mut self, mut rest: Set, seeds: Set, sum: &mut BigUint) -> Result<(), Limit> {
+        if let Some(orders) = self.known.get(&rest) {
+            *sum += orders;
+            return Ok(());
+        }
+        let (mut small, mut large, mut placed) = (1u128, None::<BigUint>, 0);
+        while rest != 0 {
+            let piece = self.piece(rest, seeds & rest);
+            rest ^= piece;
+            let ways = interleavings(placed, piece.count_ones());
+            placed += piece.count_ones();
+            small = small.checked_mul(ways).unwrap_or_else(|| {
+                large = Some(large.take().unwrap_or(1u8.into()) * small);
+                ways
+            });
+            if piece.count_ones() > 2 {
+                let orders = self.learn(piece)?;
+                large = Some(large.map_or_else(|| orders.clone(), |large| large * orders));
+            }
+        }
+        *sum += large.map_or_else(|| small.into(), |large| large * small);
         Ok(())
+    }
+
+    /// The piece of `rest` with the last of the seeds. One that reaches them all is the whole.
+    #[inline]
+    fn piece(&self, rest: Set, seeds: Set) -> Set {
+        let mut fresh = 1 << seeds.ilog2();
+        let mut piece = fresh;
+        while fresh != 0 && seeds & !piece != 0 {
+            fresh = members(fresh).fold(0, |set, node| set | self.neighbours[node]) & rest & !piece;
+            piece |= fresh;
+        }
+        if seeds & !piece == 0 { rest } else { piece }
     }
 }
 
 /// In how many ways two sequences of these lengths can be merged. Together they fit in a set.
+#[inline]
 fn interleavings(first: u32, second: u32) -> u128 {
-    (1..=u128::from(first.min(second))).fold(1, |ways, taken| {
-        let top = u128::from(first.max(second)) + taken;
-        ways / taken * top + ways % taken * top / taken
-    })
-}
-
-/// Keeps only the down-sets of one size at a time. Each is known by the nodes that could come next.
-pub(super) fn by_layers(successors: &[Vec<usize>], budget: &Budget) -> Result<BigUint, Limit> {
-    let size = successors.len();
-    let mut predecessors = vec![Vec::new(); size];
-    for (from, successors) in successors.iter().enumerate() {
-        successors.iter().for_each(|&to| predecessors[to].push(from));
-    }
-    let mut meter = budget.meter();
-    let sources: Vec<_> = (0..size).filter(|&node| predecessors[node].is_empty()).collect();
-    let mut layer = HashMap::from([(sources, (vec![0u64; size.div_ceil(64)], BigUint::from(1u8)))]);
-    for _ in 0..size {
-        let mut next_layer = HashMap::new();
-        for (ready, (mut placed, ways)) in layer {
-            meter.tick()?;
-            for &node in &ready {
-                placed[node / 64] ^= 1 << (node % 64);
-                let is_placed = |&other: &usize| placed[other / 64] >> (other % 64) & 1 != 0;
-                let freed =
-                    successors[node].iter().filter(|&&it| predecessors[it].iter().all(is_placed));
-                let mut next: Vec<_> =
-                    ready.iter().filter(|&&it| it != node).chain(freed).copied().collect();
-                next.sort_unstable();
-                next.dedup();
-                meter.work(next.len() as u64)?;
-                if next_layer.len() == next_layer.capacity() {
-                    budget.admit::<u8>(2 * next_layer.allocation_size())?;
-                }
-                next_layer.entry(next).or_insert_with(|| (placed.clone(), BigUint::ZERO)).1 +=
-                    &ways;
-                placed[node / 64] ^= 1 << (node % 64);
-            }
-        }
-        layer = next_layer;
-    }
-    Ok(layer.into_values().map(|(_, ways)| ways).sum())
+    static PASCAL: LazyLock<Vec<Vec<u128>>> = LazyLock::new(|| {
+        let next = |row: &Vec<u128>| {
+            let inner = row.windows(2).map(|pair| pair[0] + pair[1]);
+            (row.len() <= Set::BITS as usize)
+                .then(|| [1].into_iter().chain(inner).chain([1]).collect())
+        };
+        std::iter::successors(Some(vec![1]), next).collect()
+    });
+    PASCAL[(first + second) as usize][first as usize]
 }

@@ -2,6 +2,7 @@
 
 mod count;
 mod down_sets;
+mod layers;
 mod node_set;
 #[cfg(test)]
 mod tests;

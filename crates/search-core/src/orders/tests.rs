@@ -46,7 +46,7 @@ fn orders_agree_with_brute_force() {
                 let leaving =
                     |node| edges.iter().filter(move |it| it[0] == node).map(|it| it[1] as usize);
                 let successors: Vec<_> = (0..size).map(|node| leaving(node).collect()).collect();
-                assert_eq!(down_sets::by_layers(&successors, budget), Ok(count), "seed {seed}");
+                assert_eq!(layers::by_layers(&successors, budget), Ok(count), "seed {seed}");
             }
             Err(cycle) => {
                 let mut steps = cycle.iter().zip(cycle.iter().cycle().skip(1));

@@ -5,7 +5,9 @@
 //! small, and else a search with pruning.
 
 mod components;
+mod covers;
 mod frontier;
+mod links;
 mod longest;
 mod network;
 mod passable;

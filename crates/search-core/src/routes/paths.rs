@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::components::Components;
+use super::covers::{BY_COVERS, Covers};
 use super::longest::longest_route;
 use super::network::Network;
 use super::reduce::Reduced;
@@ -36,31 +37,35 @@ impl Network {
             return Ok(Found { answer, method: BY_COMPONENTS });
         }
         let reduced = Reduced::new(self, budget)?;
-        let restore = |route: Path| Path { nodes: reduced.expand(&route.nodes), ..route };
         let tables = Tables::plan(&reduced.network, Objective::Longest, false, budget)?;
         let components = Components::new(&reduced.network, budget)?;
-        // Shortening corridors upsets the colours that the bound uses, so it must gain a lot.
-        let bound = |allowance| match 2 * reduced.network.len() < self.len() {
-            true => {
-                Ok(longest_route(&reduced.network, allowance, budget)?.map(|it| it.map(restore)))
-            }
-            false => longest_route(self, allowance, budget),
-        };
-        // Either search can be far quicker than the other, so they take turns.
+        // Shortening corridors upsets the colours that covers use, so it must gain a lot.
+        let is_open = 2 * reduced.network.len() >= self.len();
+        let trimmed = is_open.then(|| Reduced::trimmed(self, budget)).transpose()?;
+        let bounded = trimmed.as_ref().unwrap_or(&reduced);
+        let mut covers = Covers::new(&bounded.network, Objective::Longest, false, budget)?;
+
+        // Any of the searches can be far quicker than the others, so they take turns.
         let (mut allowance, most) = (self.linear_allowance(), Tables::allowance(tables.as_ref()));
-        let found = loop {
-            allowance = allowance.saturating_mul(8).min(most);
-            if let Some(answer) = bound(allowance)? {
-                break Found { answer, method: "branch and bound" };
+        let (found, within) = loop {
+            allowance = allowance.saturating_mul(4).min(most);
+            if let Some(covers) = &mut covers
+                && let Some(answer) = covers.search(allowance)?
+            {
+                break (Found { answer, method: BY_COVERS }, bounded);
             }
-            if let Some(route) = components.longest(allowance / 4)? {
-                break Found { answer: route.map(restore), method: BY_COMPONENTS };
+            if let Some(answer) = longest_route(&reduced.network, allowance, budget)? {
+                break (Found { answer, method: "branch and bound" }, &reduced);
+            }
+            if let Some(answer) = components.longest(allowance / 4)? {
+                break (Found { answer, method: BY_COMPONENTS }, &reduced);
             }
             if let Some(tables) = tables.as_ref().filter(|_| allowance == most) {
-                break tables.best(budget)?.map(|route| route.map(restore));
+                break (tables.best(budget)?, &reduced);
             }
         };
-        Ok(found.map(|route| Some(self.path_of_states(&route?))))
+        let restore = |route: Path| Path { nodes: within.expand(&route.nodes), ..route };
+        Ok(found.map(|route| Some(self.path_of_states(&restore(route?)))))
     }
 
     /// Visits every path, as states of the graph that the network was written from.

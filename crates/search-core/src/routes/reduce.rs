@@ -13,17 +13,27 @@ pub(super) struct Reduced {
     pub(super) network: Network,
     /// The useful neighbours of each node of the full network.
     neighbours: Lists<Node>,
+    shortens: bool,
 }
 
 impl Reduced {
     pub(super) fn new(full: &Network, budget: &Budget) -> Result<Self, Halt> {
+        Self::build(full, true, budget)
+    }
+
+    /// With the corridors left as they are.
+    pub(super) fn trimmed(full: &Network, budget: &Budget) -> Result<Self, Halt> {
+        Self::build(full, false, budget)
+    }
+
+    fn build(full: &Network, shortens: bool, budget: &Budget) -> Result<Self, Halt> {
         let mut passable = Passable::new(full, budget)?;
         let useful = passable.on_any_route(budget)?;
         let mut neighbours = Lists::default();
         for list in passable.neighbours.iter() {
             neighbours.push(list.iter().copied().filter(|&node| useful[node as usize]), budget)?;
         }
-        let mut reduced = Self { network: Network::default(), neighbours };
+        let mut reduced = Self { network: Network::default(), neighbours, shortens };
 
         let mut meter = budget.meter();
         let mut kept: Vec<_> =
@@ -86,7 +96,7 @@ impl Reduced {
     }
 
     fn in_corridor(&self, node: Node) -> bool {
-        node > SINK && self.neighbours[node].len() == 2
+        self.shortens && node > SINK && self.neighbours[node].len() == 2
     }
 
     /// The nodes from `first` up to the next junction, with `behind` at one's back.

@@ -13,6 +13,7 @@ use crate::search::Strategy;
 use crate::space::sample::{ORTHOGONAL, Sample, sorted};
 use crate::space::{Path, Step};
 
+const ENDINGS: [Ending; 3] = [Ending::Closed, Ending::Anywhere, Ending::AtGoal];
 const KNIGHT: [(isize, isize); 8] =
     [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
 
@@ -26,6 +27,13 @@ fn all_tables<'a>(network: &'a Network, objective: Objective, visit_all: bool) -
     };
     let subsets = Subsets::plan(network, objective, visit_all).unwrap();
     [frontier(1000), frontier(2), Tables::Subsets(subsets)]
+}
+
+/// In short turns, so that the search is left and taken up again. `None` if it is too hard.
+fn by_covers(network: &Network, objective: Objective, visit_all: bool) -> Option<Option<Path>> {
+    let budget = &Budget::unlimited(1);
+    let mut covers = covers::Covers::new(network, objective, visit_all, budget).unwrap()?;
+    (2..15).find_map(|turn| covers.search(1 << turn).unwrap())
 }
 
 #[track_caller]
@@ -56,6 +64,9 @@ fn every_method_counts_paths_and_finds_the_longest() {
 
         let route = longest::longest_route(&network, u64::MAX, budget).unwrap().flatten();
         assert_best(route.map(|route| network.path_of_states(&route)), &paths, longest, seed);
+        if let Some(route) = by_covers(&network, Objective::Longest, false) {
+            assert_best(route.map(|route| network.path_of_states(&route)), &paths, longest, seed);
+        }
 
         let reduced = Reduced::new(&network, budget).unwrap();
         let restore = |Path { nodes, cost }| {
@@ -76,24 +87,38 @@ fn every_method_counts_paths_and_finds_the_longest() {
 }
 
 #[test]
-fn the_longest_path_allows_for_colours() {
+fn covers_agree_with_the_frontier_on_boards_of_two_colours() {
     let budget = &Budget::unlimited(1);
-    for seed in 0..300 {
+    let mut undecided = 0;
+    for seed in 0..200 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut square = Sample::square(5, if seed % 4 == 0 { &KNIGHT } else { &ORTHOGONAL });
-        let walls: Vec<_> = (0..random.u8(..6)).map(|_| random.u32(..25)).collect();
+        let mut square =
+            if seed % 4 == 0 { Sample::square(5, &KNIGHT) } else { Sample::square(7, &ORTHOGONAL) };
+        let cells = square.steps.len() as Node;
+        let walls: Vec<_> = (0..random.u8(..6)).map(|_| random.u32(..cells)).collect();
         square.steps.iter_mut().for_each(|steps| steps.retain(|step| !walls.contains(&step.to)));
-        square.starts = vec![random.u32(..25)];
-        square.goals[random.usize(..25)] |= seed % 3 == 0;
-        let network = Network::of_paths(&mut square, budget).unwrap();
-        let listed = Components::new(&network, budget).unwrap().longest(u64::MAX).unwrap();
-        let bounded = longest::longest_route(&network, u64::MAX, budget).unwrap();
-        assert_eq!(
-            bounded.flatten().map(|it| it.cost),
-            listed.flatten().map(|it| it.cost),
-            "{seed}"
-        );
+        if seed % 5 < 2 {
+            let tolls: Vec<_> = (0..cells).map(|_| random.u64(..5)).collect();
+            square.steps.iter_mut().flatten().for_each(|step| step.cost = tolls[step.to as usize]);
+        }
+        square.starts = random.choose_multiple(0..cells, 1 + usize::from(seed % 7 == 0));
+        square.goals[random.usize(..cells as usize)] |= seed % 3 == 0;
+        let (starts, ending) = (square.starts.clone(), ENDINGS[random.usize(..3)]);
+        let paths = Network::of_paths(&mut square, budget).unwrap();
+        let tours = Network::of_tours(&mut square, &starts, ending, budget).unwrap();
+        for (network, objective) in [(paths, Objective::Longest), (tours, Objective::Shortest)] {
+            let visit_all = objective == Objective::Shortest;
+            let frontier = Frontier::plan(&network, objective, visit_all, budget).unwrap().unwrap();
+            let cost = |route: Option<Path>| route.map(|route| route.cost);
+            match by_covers(&network, objective, visit_all) {
+                Some(route) => {
+                    assert_eq!(cost(route), cost(frontier.best(budget).unwrap()), "{seed}")
+                }
+                None => undecided += 1,
+            }
+        }
     }
+    assert!(undecided < 40, "{undecided}");
 }
 
 #[test]
@@ -130,7 +155,7 @@ fn every_method_counts_tours_and_finds_the_shortest() {
     let budget = &Budget::unlimited(1);
     for seed in 0..3000 {
         let mut sample = Sample::random(seed, 8);
-        let ending = [Ending::Closed, Ending::Anywhere, Ending::AtGoal][seed as usize % 3];
+        let ending = ENDINGS[seed as usize % 3];
         let (size, all) = (sample.steps.len(), tours_by_brute_force(&sample, ending));
         let least = all.iter().map(|tour| tour.cost).min();
         let mut tours = || Tours::new(&mut sample, size, ending, budget).unwrap();
@@ -149,7 +174,7 @@ fn the_bound_and_the_tables_agree_on_shortest_tours() {
     let budget = &Budget::unlimited(1);
     for seed in 0..1200 {
         let mut sample = Sample::random(seed, 12);
-        let ending = [Ending::Closed, Ending::Anywhere, Ending::AtGoal][seed as usize % 3];
+        let ending = ENDINGS[seed as usize % 3];
         let starts = sample.starts.clone();
         let network = Network::of_tours(&mut sample, &starts, ending, budget).unwrap();
         let mut routes = Vec::new();
@@ -160,12 +185,16 @@ fn the_bound_and_the_tables_agree_on_shortest_tours() {
         })
         .unwrap();
         let least = routes.iter().map(|route| route.cost).min();
-        if let Some(found) = salesman::shortest_tour(&network, u64::MAX, budget).unwrap() {
+        if let Some(known) = routes.first()
+            && let Some(found) = salesman::shortest_tour(&network, known, u64::MAX, budget).unwrap()
+        {
+            assert_best(Some(found), &routes, least, seed);
+        }
+        if let Some(found) = by_covers(&network, Objective::Shortest, true) {
             assert_best(found, &routes, least, seed);
         }
-        if let Some(nodes) = tours::rotations::find_tour(&shape, budget).unwrap() {
-            assert!(routes.iter().any(|route| route.nodes == nodes), "seed {seed}");
-        }
+        let any = by_covers(&network, Objective::Count, true).unwrap();
+        assert!(any.map_or(routes.is_empty(), |route| routes.contains(&route)), "seed {seed}");
         for tables in all_tables(&network, Objective::Count, true) {
             assert_eq!(tables.count(budget).unwrap().answer, routes.len().into(), "seed {seed}");
         }
@@ -192,7 +221,8 @@ fn the_bound_agrees_with_held_karp_on_complete_graphs() {
         }
         let ending = if seed % 5 == 0 { Ending::Anywhere } else { Ending::Closed };
         let network = Network::of_tours(&mut sample, &[0], ending, budget).unwrap();
-        let bounded = salesman::shortest_tour(&network, u64::MAX, budget).unwrap().flatten();
+        let known = by_covers(&network, Objective::Count, true).flatten().unwrap();
+        let bounded = salesman::shortest_tour(&network, &known, u64::MAX, budget).unwrap();
         let tabled = Subsets::plan(&network, Objective::Shortest, true).unwrap().best(budget);
         assert_eq!(bounded.unwrap().cost, tabled.unwrap().unwrap().cost, "seed {seed}");
     }

@@ -5,7 +5,6 @@
 //! linearly with its length.
 
 mod group;
-mod links;
 mod order;
 mod state;
 mod tally;
@@ -14,10 +13,10 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use self::group::{Group, Worker};
-use self::links::Links;
 use self::state::{Classes, Decision, Transition};
 use self::tally::{Batch, Tallies};
 use super::Objective;
+use super::links::{self, Links};
 use super::network::Network;
 use crate::search::priced;
 use crate::space::{Halt, Path};

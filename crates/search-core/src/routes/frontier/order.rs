@@ -1,7 +1,7 @@
 //! Looks for an order of the nodes that keeps the frontier narrow.
 
-use super::links::Links;
 use super::state::SLOTS;
+use crate::routes::links::Links;
 use crate::routes::network::{Place, SINK, SOURCE};
 use crate::space::Node;
 use crate::{Budget, Limit};

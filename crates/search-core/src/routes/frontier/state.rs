@@ -5,7 +5,7 @@
 //! its slot and the other end's. At first one imagined fragment runs from the sink to the source, so
 //! a route is complete when a link closes a loop and no other fragment is left.
 
-use super::links::{Link, Links};
+use crate::routes::links::{Link, Links};
 use crate::routes::network::{SINK, SOURCE};
 use crate::space::Node;
 
@@ -22,6 +22,7 @@ const INSIDE: u32 = HEAD;
 /// Marks a state that can lead to no route.
 const DOOMED: State = 1 << 127;
 
+#[inline]
 fn in_slot(value: u32, slot: u32) -> State {
     State::from(value) << (slot * SLOT_BITS)
 }

@@ -42,6 +42,7 @@ impl Tallies {
         self.stride
     }
 
+    #[inline]
     pub(super) fn of(&self, state: usize) -> &[u64] {
         &self.words[state * self.stride..][..self.stride]
     }

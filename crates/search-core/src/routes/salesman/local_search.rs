@@ -13,7 +13,11 @@ pub(super) struct LocalSearch {
 }
 
 impl LocalSearch {
-    pub(super) fn new(distances: &Distances, budget: &Budget) -> Result<Self, Limit> {
+    pub(super) fn new(
+        distances: &Distances,
+        mut tour: Vec<usize>,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
         const MISSING: i64 = 1 << 42;
         let size = distances.size;
         let shift = (u64::BITS - distances.greatest.leading_zeros()).saturating_sub(32);
@@ -22,12 +26,6 @@ impl LocalSearch {
             distances.costs.iter().map(|it| it.map_or(MISSING, |cost| (cost >> shift) as i64));
         let random = fastrand::Rng::with_seed(0);
         let mut search = Self { size, costs: costs.collect(), tour: Vec::new(), random };
-
-        let mut tour: Vec<_> = (0..size).collect();
-        for place in 1..size {
-            let nearest = (place..size).min_by_key(|&it| search.cost(tour[place - 1], tour[it]));
-            tour.swap(place, nearest.unwrap_or(place));
-        }
         search.descend(&mut tour, budget)?;
         search.tour = tour;
         Ok(search)
@@ -51,6 +49,7 @@ impl LocalSearch {
         Ok(())
     }
 
+    #[inline]
     fn cost(&self, from: usize, to: usize) -> i64 {
         self.costs[from * self.size + to]
     }

@@ -1,12 +1,16 @@
 //! The shortest tour, by branch and bound on the Held-Karp bound.
 
+mod ascent;
 mod local_search;
 mod one_tree;
+mod spanning;
 mod subproblem;
 
+use num_integer::gcd;
+
+use self::ascent::{Ascent, Bound};
 use self::local_search::LocalSearch;
-use self::one_tree::{Ascent, Bound};
-use self::subproblem::{Edge, Subproblem};
+use self::subproblem::{Edge, Road, Subproblem};
 use super::network::{Network, SINK, SOURCE};
 use crate::space::{Halt, Node, Path};
 use crate::{Budget, Cost, Limit};
@@ -18,11 +22,14 @@ struct Distances {
     greatest: Cost,
 }
 
+fn city(node: Node) -> usize {
+    node.saturating_sub(1) as usize
+}
+
 impl Distances {
     fn new(network: &Network, budget: &Budget) -> Result<Self, Limit> {
         let size = network.len() - 1;
         let mut costs = budget.filled(None, size * size)?;
-        let city = |node: Node| node.saturating_sub(1) as usize;
         network
             .arcs()
             .for_each(|(from, step)| costs[city(from) * size + city(step.to)] = Some(step.cost));
@@ -49,8 +56,6 @@ impl Distances {
 
 /// The same problem with costs that are alike both ways, as whole multiples of `unit / scale`.
 struct Symmetric {
-    size: usize,
-    weights: Vec<i64>,
     unit: Cost,
     scale: i64,
 }
@@ -62,21 +67,24 @@ impl Symmetric {
     /// A split city is left from its twin, which is `distances.size` further on.
     fn new(distances: &Distances, budget: &Budget) -> Result<(Self, Subproblem), Limit> {
         let (cities, split) = (distances.size, distances.cities_to_split());
-        let size = cities + split;
         let unit = distances.costs.iter().flatten().fold(0, |unit, &cost| gcd(unit, cost)).max(1);
         let scale = (Self::GREATEST_WEIGHT / (distances.greatest / unit).max(1) as i64).max(1);
-        let mut weights = budget.filled(0, size * size)?;
-        let mut whole = Subproblem::all_banned(size);
+        let road = |first: usize, second: usize, weight, state| Road {
+            ends: [first.min(second) as u32, first.max(second) as u32],
+            weight,
+            state,
+        };
+        let mut roads: Vec<_> =
+            (0..split).map(|it| road(it, it + cities, 0, Edge::Required)).collect();
         for (from, to) in (0..cities).flat_map(|from| (0..cities).map(move |to| (from, to))) {
-            if let Some(cost) = distances.get(from, to).filter(|_| from != to) {
+            let is_new = if from.min(to) < split { from != to } else { from < to };
+            if let Some(cost) = distances.get(from, to).filter(|_| is_new) {
                 let from = if from < split { from + cities } else { from };
-                let weight = (cost / unit) as i64 * scale;
-                (weights[from * size + to], weights[to * size + from]) = (weight, weight);
-                whole.set(from, to, Edge::Free);
+                budget
+                    .push(&mut roads, road(from, to, (cost / unit) as i64 * scale, Edge::Free))?;
             }
         }
-        (0..split).for_each(|city| whole.set(city, city + cities, Edge::Required));
-        Ok((Self { size, weights, unit, scale }, whole))
+        Ok((Self { unit, scale }, Subproblem { roads, penalties: vec![0; cities + split] }))
     }
 
     /// The greatest weight of a tour that costs less than `cost`.
@@ -89,49 +97,52 @@ impl Symmetric {
     }
 }
 
-fn gcd(first: Cost, second: Cost) -> Cost {
-    if second == 0 { first } else { gcd(second, first % second) }
-}
-
-/// The shortest tour, or `None` if the network doesn't suit or `allowance` runs out. A step of the
-/// allowance pays for a thousand looks at an edge.
+/// The shortest tour, given one to beat; or `None` if the network doesn't suit or `allowance` runs
+/// out.
 pub(super) fn shortest_tour(
     network: &Network,
+    known: &Path,
     allowance: u64,
     budget: &Budget,
-) -> Result<Option<Option<Path>>, Halt> {
-    let most_trees = allowance.saturating_mul(1000) / network.len().pow(2) as u64;
-    if network.len() < 5 || most_trees < 50 {
+) -> Result<Option<Path>, Halt> {
+    const ROADS_A_STEP: u64 = 256;
+    /// The first ascents have far to go, and drop most roads. Each leads on to the next.
+    const ASCENTS_BEFORE_BRANCHING: u32 = 3;
+    let most_work = allowance.saturating_mul(ROADS_A_STEP);
+    if network.len() < 5 || most_work < 50 * network.steps.items().len() as u64 {
         return Ok(None);
     }
     let distances = Distances::new(network, budget)?;
-    // Dearer than any tour.
-    let beyond = distances.greatest.saturating_mul(distances.size as u64).saturating_add(1);
-    if distances.greatest >= 1 << 56 || beyond == Cost::MAX {
+    if distances.greatest >= 1 << 56
+        || distances.greatest.checked_mul(network.len() as u64).is_none()
+    {
         return Ok(None);
     }
     let (problem, whole) = Symmetric::new(&distances, budget)?;
-    let mut best = Best { distances: &distances, cost: beyond, cities: None };
-    let mut local_search = LocalSearch::new(&distances, budget)?;
+    let cities = known.nodes[..distances.size].iter().map(|&node| city(node)).collect();
+    let mut best = Best { distances: &distances, cost: known.cost, cities };
+    let mut local_search = LocalSearch::new(&distances, best.cities.clone(), budget)?;
     for _ in 0..distances.size.min(100) / 4 {
         local_search.kick(budget)?;
     }
 
-    let mut ascent = Ascent::new(&problem, budget)?;
-    let mut stack = vec![whole];
-    let mut is_root = true;
-    while let Some(mut subproblem) = stack.pop() {
-        if ascent.trees > most_trees {
+    let mut ascent = Ascent { scale: problem.scale, work: 0 };
+    let mut stack = vec![(whole, 1)];
+    let mut next_kick = 0;
+    while let Some((mut subproblem, ascents)) = stack.pop() {
+        if ascent.work > most_work {
             return Ok(None);
         }
         // The harder the proof turns out, the more is spent on a good tour to bound it.
-        local_search.kick(budget)?;
+        while next_kick <= ascent.work {
+            local_search.kick(budget)?;
+            next_kick += 30 * distances.size.pow(2) as u64;
+        }
         best.offer(local_search.tour());
-        let was_root = std::mem::take(&mut is_root);
         if !subproblem.tighten() {
             continue;
         }
-        match ascent.run(&mut subproblem, problem.ceiling(best.cost), was_root, budget)? {
+        match ascent.run(&mut subproblem, problem.ceiling(best.cost), budget)? {
             Bound::Hopeless => {}
             Bound::Tour(mut cities) => {
                 if cities[cities.len() - 1] == distances.size {
@@ -140,35 +151,34 @@ pub(super) fn shortest_tour(
                 cities.retain(|&city| city < distances.size);
                 best.offer(&cities);
             }
-            Bound::Open { weight, branch: (from, to) } => {
-                if was_root {
-                    budget.raise_bound(problem.least_cost(weight));
-                }
-                budget.admit::<Edge>(problem.size.pow(2))?;
+            Bound::Open { weight, .. } if ascents < ASCENTS_BEFORE_BRANCHING => {
+                budget.raise_bound(problem.least_cost(weight));
+                stack.push((subproblem, ascents + 1));
+            }
+            Bound::Open { branch, .. } => {
                 let mut without = subproblem.clone();
-                without.set(from, to, Edge::Banned);
-                subproblem.set(from, to, Edge::Required);
-                stack.extend([without, subproblem]);
+                without.roads[branch].state = Edge::Banned;
+                subproblem.roads[branch].state = Edge::Required;
+                stack.extend([(without, ascents), (subproblem, ascents)]);
             }
         }
     }
-    Ok(Some(best.cities.map(|cities| {
-        let inner = cities[1..].iter().map(|&city| city as Node + 1);
-        Path { nodes: [SOURCE].into_iter().chain(inner).chain([SINK]).collect(), cost: best.cost }
-    })))
+    let inner = best.cities[1..].iter().map(|&city| city as Node + 1);
+    let nodes = [SOURCE].into_iter().chain(inner).chain([SINK]).collect();
+    Ok(Some(Path { nodes, cost: best.cost }))
 }
 
 struct Best<'a> {
     distances: &'a Distances,
     cost: Cost,
-    cities: Option<Vec<usize>>,
+    cities: Vec<usize>,
 }
 
 impl Best<'_> {
     /// `cities` starts with city 0, and may take steps that don't exist.
     fn offer(&mut self, cities: &[usize]) {
         if let Some(cost) = self.distances.of_tour(cities).filter(|&cost| cost < self.cost) {
-            (self.cost, self.cities) = (cost, Some(cities.to_vec()));
+            (self.cost, self.cities) = (cost, cities.to_vec());
         }
     }
 }

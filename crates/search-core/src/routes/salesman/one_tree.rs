@@ -1,210 +1,130 @@
-//! The Held-Karp bound.
+//! The lightest 1-tree: a spanning tree of all cities but the first, with two edges to the first.
 //!
-//! A 1-tree is a spanning tree of all cities but the first, with two edges to the first. Every tour
-//! is one, so the lightest is a bound. A penalty on a city's edges adds the same to every tour, but
-//! steers the tree; subgradient ascent looks for the penalties that make the bound highest.
+//! Every tour is one, so it is a bound. A penalty on a city's edges adds the same to every tour,
+//! but steers the tree.
 
-use super::Symmetric;
-use super::subproblem::{Edge, Subproblem};
-use crate::{Budget, Limit};
+use std::cmp::Reverse;
 
-/// With these, every required edge sorts before the free ones and every banned edge after them.
-const REQUIRED: i64 = -(1 << 62);
-const BANNED: i64 = 1 << 62;
-const GREATEST_PENALTY: i64 = 1 << 58;
+use super::spanning::{Candidate, Spanning};
+use super::subproblem::{Edge, Road, Subproblem};
+use crate::DisjointSets;
 
-pub(super) enum Bound {
-    /// No tour is within the ceiling.
-    Hopeless,
-    /// The subproblem's best tour, from city 0.
-    Tour(Vec<usize>),
-    /// No tour weighs less than `weight`; `branch` is a free edge to decide on.
-    Open { weight: i128, branch: (usize, usize) },
+pub(super) struct OneTree<'a> {
+    roads: &'a [Road],
+    /// The roads of the last tree: the required ones first, and the first city's free ones last.
+    pub(super) taken: Vec<u32>,
+    pub(super) degrees: Vec<i64>,
+    required: usize,
+    /// The free roads of the first city, and how many of them it needs.
+    firsts: (Vec<u32>, usize),
+    /// The other free roads, between the parts that the required ones leave.
+    others: Vec<Candidate>,
+    parts: usize,
+    spanning: Spanning,
 }
 
-pub(super) struct Ascent<'a> {
-    problem: &'a Symmetric,
-    /// The weights, shifted for required and banned edges.
-    keys: Vec<i64>,
-    /// The edges of the last tree, as a new city and the city that it hangs from. City 0's are last.
-    edges: Vec<(usize, usize)>,
-    degrees: Vec<i64>,
-    /// How many trees have been built.
-    pub(super) trees: u64,
-}
-
-impl<'a> Ascent<'a> {
-    pub(super) fn new(problem: &'a Symmetric, budget: &Budget) -> Result<Self, Limit> {
-        let keys = budget.filled(0, problem.weights.len())?;
-        Ok(Self { problem, keys, edges: Vec::new(), degrees: vec![0; problem.size], trees: 0 })
-    }
-
-    /// Raises the bound, and bans the edges that would lift it over `ceiling`.
-    pub(super) fn run(
-        &mut self,
-        subproblem: &mut Subproblem,
-        ceiling: i128,
-        thorough: bool,
-        budget: &Budget,
-    ) -> Result<Bound, Limit> {
-        let size = self.problem.size;
-        let edges = (0..size).flat_map(|city| subproblem.edges_at(city));
-        for ((key, &weight), edge) in self.keys.iter_mut().zip(&self.problem.weights).zip(edges) {
-            *key = match edge {
-                Edge::Free => weight,
-                Edge::Required => REQUIRED,
-                Edge::Banned => BANNED,
-            };
-        }
-
-        let mut meter = budget.meter();
-        let (patience, mut halvings) = if thorough { (size / 4 + 5, 9) } else { (4, 4) };
-        let mut pace = if thorough { 1.0 } else { 1.5 };
-        let mut penalties = subproblem.penalties.clone();
-        let mut direction = vec![0.0; size];
-        let (mut best, mut stalled) = (i128::MIN, 0);
-        meter.tick()?;
-        for _ in 0..if thorough { 40 * size } else { size + 20 } {
-            meter.work((size * size / 64) as u64)?;
-            let Some(weight) = self.build(&penalties).filter(|&weight| weight <= ceiling) else {
-                return Ok(Bound::Hopeless);
-            };
-            if self.degrees.iter().all(|&degree| degree == 2) {
-                return Ok(Bound::Tour(self.tour()));
-            }
-            stalled += 1;
-            if weight > best {
-                (best, stalled) = (weight, 0);
-                subproblem.penalties.copy_from_slice(&penalties);
-            } else if stalled == patience {
-                (pace, stalled, halvings) = (pace / 2.0, 0, halvings - 1);
-                if halvings == 0 {
-                    break;
-                }
-            }
-            for (direction, &degree) in direction.iter_mut().zip(&self.degrees) {
-                *direction = 0.7 * (degree - 2) as f64 + 0.3 * *direction;
-            }
-            let norm: i64 = self.degrees.iter().map(|degree| (degree - 2).pow(2)).sum();
-            let gap = (ceiling - weight + i128::from(self.problem.scale)) as f64;
-            for (penalty, direction) in penalties.iter_mut().zip(&direction) {
-                let moved = penalty.saturating_add((pace * gap / norm as f64 * direction) as i64);
-                *penalty = moved.clamp(-GREATEST_PENALTY, GREATEST_PENALTY);
+impl<'a> OneTree<'a> {
+    /// The subproblem must be tight.
+    pub(super) fn new(Subproblem { roads, penalties }: &'a Subproblem) -> Self {
+        let size = penalties.len();
+        let (mut taken, mut firsts) = (Vec::new(), (Vec::new(), 2));
+        let mut chains = DisjointSets::new(size);
+        for (&Road { ends: [from, to], state, .. }, road) in roads.iter().zip(0..) {
+            taken.extend((state == Edge::Required).then_some(road));
+            match (from, state) {
+                (0, Edge::Required) => firsts.1 -= 1,
+                (0, _) => firsts.0.push(road),
+                (_, Edge::Required) => _ = chains.join(from, to),
+                _ => {}
             }
         }
-
-        let penalties = subproblem.penalties.clone();
-        self.build(&penalties);
-        self.ban_dear_edges(subproblem, &penalties, ceiling - best, budget)?;
-        Ok(match self.branch(subproblem) {
-            Some(branch) => Bound::Open { weight: best, branch },
-            None => Bound::Hopeless,
-        })
-    }
-
-    fn key(&self, from: usize, to: usize, penalties: &[i64]) -> i64 {
-        self.keys[from * self.problem.size + to] + penalties[from] + penalties[to]
-    }
-
-    /// Builds the lightest 1-tree by Prim's algorithm, and returns the bound that it gives.
-    fn build(&mut self, penalties: &[i64]) -> Option<i128> {
-        let size = self.problem.size;
-        self.trees += 1;
-        self.edges.clear();
-        // Each city outside the tree, with its lightest key into the tree and where that leads.
-        let mut outside: Vec<_> = (2..size).map(|city| (city, i64::MAX, 1)).collect();
-        let mut newest = 1;
-        while !outside.is_empty() {
-            let (keys, penalty) = (&self.keys[newest * size..][..size], penalties[newest]);
-            let mut nearest = (i64::MAX, 0);
-            for (place, (city, lightest, anchor)) in outside.iter_mut().enumerate() {
-                let key = keys[*city] + penalties[*city] + penalty;
-                *anchor = std::hint::select_unpredictable(key < *lightest, newest, *anchor);
-                *lightest = key.min(*lightest);
-                nearest = std::hint::select_unpredictable(
-                    *lightest < nearest.0,
-                    (*lightest, place),
-                    nearest,
-                );
-            }
-            let (city, _, anchor) = outside.swap_remove(nearest.1);
-            self.edges.push((city, anchor));
-            newest = city;
+        let (mut part_of, mut parts) = (vec![0; size], 0);
+        for city in 1..size {
+            let least = chains.find(city as u32) as usize;
+            part_of[city] = if least == city { parts as u32 } else { part_of[least] };
+            parts += usize::from(least == city);
         }
-        let lightest_but = |taken| {
-            (1..size).filter(|&city| city != taken).min_by_key(|&city| self.key(0, city, penalties))
+        let other = |(road, edge): (&Road, u32)| {
+            let parts = road.cities().map(|city| part_of[city]);
+            (road.ends[0] > 0 && parts[0] != parts[1]).then_some(Candidate { parts, edge, key: 0 })
         };
-        let first = lightest_but(0)?;
-        let second = lightest_but(first)?;
-        self.edges.extend([(0, first), (0, second)]);
+        Self {
+            roads,
+            required: taken.len(),
+            taken,
+            degrees: vec![0; size],
+            firsts,
+            others: roads.iter().zip(0..).filter_map(other).collect(),
+            parts,
+            spanning: Spanning::default(),
+        }
+    }
+
+    /// Builds the lightest tree, if there is any, and returns the bound that it gives.
+    pub(super) fn build(&mut self, penalties: &[i64]) -> Option<i128> {
+        let key = |road: u32| self.roads[road as usize].key(penalties);
+        self.taken.truncate(self.required);
+        self.spanning.candidates.clear();
+        let keyed = self.others.iter().map(|other| Candidate { key: key(other.edge), ..*other });
+        self.spanning.candidates.extend(keyed);
+        if !self.spanning.join(self.parts, &mut self.taken) {
+            return None;
+        }
+        for _ in 0..self.firsts.1 {
+            let unused = self.firsts.0.iter().filter(|&road| Some(road) != self.taken.last());
+            self.taken.push(*unused.min_by_key(|&&road| key(road))?);
+        }
 
         self.degrees.fill(0);
         let mut weight = 0;
-        for &(from, to) in &self.edges {
-            if self.keys[from * size + to] == BANNED {
-                return None;
-            }
-            weight += i128::from(
-                self.problem.weights[from * size + to] + penalties[from] + penalties[to],
-            );
+        for &road in &self.taken {
+            let [from, to] = self.roads[road as usize].cities();
+            weight += i128::from(key(road));
             self.degrees[from] += 1;
             self.degrees[to] += 1;
         }
         Some(weight - 2 * penalties.iter().map(|&penalty| i128::from(penalty)).sum::<i128>())
     }
 
-    /// Bans each edge that would make the tree heavier by more than `slack`, by taking the place of
-    /// the heaviest edge on the loop that it closes.
-    fn ban_dear_edges(
-        &self,
-        subproblem: &mut Subproblem,
-        penalties: &[i64],
-        slack: i128,
-        budget: &Budget,
-    ) -> Result<(), Limit> {
-        let size = self.problem.size;
-        let mut judge = |from: usize, to: usize, replaced: i64| {
-            let extra = i128::from(self.key(from, to, penalties)) - i128::from(replaced);
-            if subproblem.edges_at(from)[to] == Edge::Free && extra > slack {
-                subproblem.set(from, to, Edge::Banned);
+    /// The roads that would make the last tree heavier by more than `slack`, by taking the place
+    /// of the heaviest free road on the loop that they close.
+    pub(super) fn dear_roads(&self, penalties: &[i64], slack: i128) -> Vec<u32> {
+        let key = |road: u32| i128::from(self.roads[road as usize].key(penalties));
+        let (inner, firsts) = self.taken.split_at(self.taken.len() - self.firsts.1);
+        let mut dear = self.firsts.0.clone();
+        dear.retain(|&road| firsts.last().is_some_and(|&last| key(road) - key(last) > slack));
+
+        // Such a road's ends are joined by those of the tree that are that much lighter.
+        let mut light: Vec<_> = inner[self.required..].iter().map(|&it| (key(it), it)).collect();
+        light.sort_unstable_by_key(|&(key, _)| Reverse(key));
+        let mut by_key: Vec<_> = self.others.iter().map(|it| (key(it.edge), it)).collect();
+        by_key.sort_unstable_by_key(|&(key, _)| key);
+        let mut joined = DisjointSets::new(self.parts);
+        for (key, &Candidate { parts: [first, second], edge, .. }) in by_key {
+            while let Some((_, road)) = light.pop_if(|&mut (light, _)| key - light > slack) {
+                let [one, other] =
+                    self.others[self.others.partition_point(|it| it.edge < road)].parts;
+                joined.join(one, other);
             }
-        };
-        let mut heaviest = budget.filled(i64::MIN, size * size)?;
-        let mut inside = vec![1];
-        for &(city, anchor) in &self.edges[..size - 2] {
-            for &other in &inside {
-                let key = heaviest[anchor * size + other].max(self.key(city, anchor, penalties));
-                (heaviest[city * size + other], heaviest[other * size + city]) = (key, key);
-                judge(city, other, key);
-            }
-            inside.push(city);
+            dear.extend((joined.find(first) == joined.find(second)).then_some(edge));
         }
-        let replaced = self.key(0, self.edges[size - 1].1, penalties);
-        (1..size).for_each(|city| judge(0, city, replaced));
-        Ok(())
+        dear
     }
 
-    /// The heaviest free edge of the tree at a city that has the most.
-    fn branch(&self, subproblem: &Subproblem) -> Option<(usize, usize)> {
-        let free =
-            self.edges.iter().filter(|&&(from, to)| subproblem.edges_at(from)[to] == Edge::Free);
-        free.copied().max_by_key(|&(from, to)| {
-            let weight = self.problem.weights[from * self.problem.size + to];
-            (self.degrees[from].max(self.degrees[to]), weight)
-        })
-    }
-
-    /// The last tree, in which every city has two edges, as a tour.
-    fn tour(&self) -> Vec<usize> {
+    /// The last tree as a tour from the first city, if every city has two roads.
+    pub(super) fn tour(&self) -> Option<Vec<usize>> {
+        if self.degrees.iter().any(|&degree| degree != 2) {
+            return None;
+        }
         // Knowing one neighbour and the XOR of both gives the other.
-        let mut around = vec![0; self.problem.size];
-        for &(from, to) in &self.edges {
+        let (mut around, mut last) = (vec![0; self.degrees.len()], 0);
+        for [from, to] in self.taken.iter().map(|&road| self.roads[road as usize].cities()) {
             around[from] ^= to;
             around[to] ^= from;
+            last = if from == 0 { to } else { last };
         }
-        let start = (self.edges[self.edges.len() - 1].1, 0);
-        let steps =
-            std::iter::successors(Some(start), |&(last, city)| Some((city, around[city] ^ last)));
-        steps.map(|(_, city)| city).take(self.problem.size).collect()
+        let next = |&(last, city): &(usize, usize)| Some((city, around[city] ^ last));
+        let steps = std::iter::successors(Some((last, 0)), next);
+        Some(steps.map(|(_, city)| city).take(around.len()).collect())
     }
 }

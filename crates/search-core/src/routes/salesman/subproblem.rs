@@ -7,81 +7,73 @@ pub(super) enum Edge {
     Banned,
 }
 
+/// An edge. The first of its ends is the lesser.
+#[derive(Clone, Copy)]
+pub(super) struct Road {
+    pub(super) ends: [u32; 2],
+    pub(super) weight: i64,
+    pub(super) state: Edge,
+}
+
 #[derive(Clone)]
 pub(super) struct Subproblem {
-    size: usize,
-    edges: Vec<Edge>,
-    /// What is added to the weight of each city's edges. Children start from their parent's.
+    /// Once it is tight, none of these is banned.
+    pub(super) roads: Vec<Road>,
+    /// What is added to the weight of each city's roads. Children start from their parent's.
     pub(super) penalties: Vec<i64>,
 }
 
+impl Road {
+    #[inline]
+    pub(super) fn cities(&self) -> [usize; 2] {
+        [self.ends[0] as usize, self.ends[1] as usize]
+    }
+
+    #[inline]
+    pub(super) fn key(&self, penalties: &[i64]) -> i64 {
+        self.weight + penalties[self.ends[0] as usize] + penalties[self.ends[1] as usize]
+    }
+}
+
 impl Subproblem {
-    pub(super) fn all_banned(size: usize) -> Self {
-        Self { size, edges: vec![Edge::Banned; size * size], penalties: vec![0; size] }
-    }
-
-    pub(super) fn edges_at(&self, city: usize) -> &[Edge] {
-        &self.edges[city * self.size..][..self.size]
-    }
-
-    pub(super) fn set(&mut self, from: usize, to: usize, edge: Edge) {
-        self.edges[from * self.size + to] = edge;
-        self.edges[to * self.size + from] = edge;
-    }
-
-    /// Draws the plain conclusions from the edges fixed so far. False if no tour is left.
+    /// Draws the plain conclusions from the roads fixed so far. False if no tour is left.
     pub(super) fn tighten(&mut self) -> bool {
+        let size = self.penalties.len();
         loop {
-            let mut changed = false;
-            for city in 0..self.size {
-                let count = |sort| self.edges_at(city).iter().filter(|&&edge| edge == sort).count();
-                let fate = match (count(Edge::Required), count(Edge::Free)) {
-                    (required, free) if required > 2 || required + free < 2 => return false,
-                    (2, 1..) => Edge::Banned,
-                    (required, free @ 1..) if required + free == 2 => Edge::Required,
-                    _ => continue,
-                };
-                for other in 0..self.size {
-                    if self.edges_at(city)[other] == Edge::Free {
-                        self.set(city, other, fate);
+            self.roads.retain(|road| road.state != Edge::Banned);
+            let (mut left, mut required) = (vec![0; size], vec![0; size]);
+            // For a city at the end of a chain: the other end, and how many cities the chain has.
+            let mut chains: Vec<_> = (0..size).map(|city| (city, 1)).collect();
+            for road in &self.roads {
+                let [from, to] = road.cities();
+                (left[from], left[to]) = (left[from] + 1, left[to] + 1);
+                if road.state == Edge::Required {
+                    (required[from], required[to]) = (required[from] + 1, required[to] + 1);
+                    let ((first, before), (last, after)) = (chains[from], chains[to]);
+                    if required[from].max(required[to]) > 2 || first == to && before < size {
+                        return false;
                     }
-                }
-                changed = true;
-            }
-            if !changed {
-                match self.ban_short_loops() {
-                    Some(true) => {}
-                    settled => return settled.is_some(),
+                    (chains[first], chains[last]) =
+                        ((last, before + after), (first, before + after));
                 }
             }
-        }
-    }
-
-    /// Bans each edge that would close a chain of required ones too soon, and says whether there
-    /// was any. `None` if such a loop is closed already.
-    fn ban_short_loops(&mut self) -> Option<bool> {
-        // For a city at the end of a chain: the other end, and how many cities the chain has.
-        let mut chains: Vec<_> = (0..self.size).map(|city| (city, 1)).collect();
-        let mut degrees = vec![0; self.size];
-        for from in 0..self.size {
-            for to in (0..from).filter(|&to| self.edges_at(from)[to] == Edge::Required) {
-                let ((first, before), (last, after)) = (chains[from], chains[to]);
-                if first == to {
-                    return (before == self.size).then_some(false);
+            if left.iter().any(|&roads| roads < 2) {
+                return false;
+            }
+            let mut is_tight = true;
+            for road in self.roads.iter_mut().filter(|road| road.state == Edge::Free) {
+                let [from, to] = road.cities();
+                let closes_too_soon = chains[from].0 == to && chains[from].1 < size;
+                if required[from] == 2 || required[to] == 2 || closes_too_soon {
+                    road.state = Edge::Banned;
+                } else if left[from] == 2 || left[to] == 2 {
+                    road.state = Edge::Required;
                 }
-                (chains[first], chains[last]) = ((last, before + after), (first, before + after));
-                degrees[from] += 1;
-                degrees[to] += 1;
+                is_tight &= road.state == Edge::Free;
+            }
+            if is_tight {
+                return true;
             }
         }
-        let mut banned = false;
-        for (first, &(last, length)) in chains.iter().enumerate() {
-            if degrees[first] == 1 && length < self.size && self.edges_at(first)[last] == Edge::Free
-            {
-                self.set(first, last, Edge::Banned);
-                banned = true;
-            }
-        }
-        Some(banned)
     }
 }

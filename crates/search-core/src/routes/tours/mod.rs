@@ -1,7 +1,6 @@
 //! Routes that stand on every state once.
 
 pub(super) mod backtracking;
-pub(super) mod rotations;
 pub(super) mod shape;
 
 use std::ops::ControlFlow::{Break, Continue};
@@ -10,10 +9,10 @@ use num_bigint::BigUint;
 
 use self::backtracking::each_tour;
 use self::shape::Shape;
+use super::covers::{BY_COVERS, Covers};
 use super::network::{Ending, Network, Place, SINK, SOURCE};
 use super::tables::Tables;
 use super::{Found, Objective, Visit, salesman};
-use crate::search::priced;
 use crate::space::{Halt, Node, Path, StateGraph, Step};
 use crate::{Budget, Cost};
 
@@ -86,15 +85,17 @@ impl Tours {
 
     pub fn shortest(&self, budget: &Budget) -> Result<Found<Option<Path>>, Halt> {
         self.find(budget, |shape| {
-            if all_cost_the_same(shape.network) {
-                return self.any_route(shape, budget);
-            }
+            let any = self.any_route(shape, budget)?;
+            let Some(known) = any.answer.as_ref().filter(|_| !all_cost_the_same(shape.network))
+            else {
+                return Ok(any);
+            };
             let tables = self.tables(shape, Objective::Shortest, budget)?;
-            if !self.only_backtracking {
-                let allowance = Tables::allowance(tables.as_ref());
-                if let Some(answer) = salesman::shortest_tour(shape.network, allowance, budget)? {
-                    return Ok(Found { answer, method: "branch and bound" });
-                }
+            if !self.only_backtracking
+                && let Some(found) =
+                    by_bounds(shape.network, known, Tables::allowance(tables.as_ref()), budget)?
+            {
+                return Ok(found.map(Some));
             }
             if let Some(tables) = tables {
                 return tables.best(budget);
@@ -175,21 +176,50 @@ impl Tours {
             })?;
             Ok::<_, Halt>(finished.then_some(Found { answer, method: BACKTRACKING }))
         };
-        if !self.only_backtracking {
-            if let Some(found) = backtrack(2 * shape.network.len() as u64 + 1000)? {
-                return Ok(found);
-            }
-            if let Some(nodes) = rotations::find_tour(shape, budget)? {
-                let answer = Some(priced(&mut &*shape.network, nodes, budget)?);
-                return Ok(Found { answer, method: "rotations" });
-            }
+        let quick =
+            if self.only_backtracking { u64::MAX } else { 2 * shape.network.len() as u64 + 1000 };
+        if let Some(found) = backtrack(quick)? {
+            return Ok(found);
         }
         let tables = self.tables(shape, Objective::Shortest, budget)?;
-        match (backtrack(Tables::allowance(tables.as_ref()))?, tables) {
-            (None, Some(tables)) => tables.best(budget),
-            (found, _) => Ok(found.unwrap_or(Found { answer: None, method: BACKTRACKING })),
+        let allowance = Tables::allowance(tables.as_ref());
+        if let Some(mut covers) = Covers::new(shape.network, Objective::Count, true, budget)?
+            && let Some(answer) = covers.search(allowance)?
+        {
+            return Ok(Found { answer, method: BY_COVERS });
+        }
+        match tables {
+            Some(tables) => tables.best(budget),
+            None => {
+                Ok(backtrack(u64::MAX)?.unwrap_or(Found { answer: None, method: BACKTRACKING }))
+            }
         }
     }
+}
+
+/// The shortest tour, given one to beat; or `None` if that takes more than `allowance` steps.
+fn by_bounds(
+    network: &Network,
+    known: &Path,
+    allowance: u64,
+    budget: &Budget,
+) -> Result<Option<Found<Path>>, Halt> {
+    /// Up to here 1-trees are quick on any costs.
+    const FEW_NODES: usize = 64;
+    let mut covers = match network.len() > FEW_NODES {
+        true => Covers::new(network, Objective::Shortest, true, budget)?,
+        false => None,
+    };
+    if let Some(covers) = covers.as_mut().filter(|covers| covers.is_tight()) {
+        let share = 200 * network.steps.items().len() as u64;
+        if let Some(Some(answer)) = covers.search(allowance.min(share))? {
+            return Ok(Some(Found { answer, method: BY_COVERS }));
+        }
+    }
+    let better = covers.map(|covers| covers.best_so_far()).transpose()?.flatten();
+    let known = better.as_ref().filter(|better| better.cost < known.cost).unwrap_or(known);
+    let found = salesman::shortest_tour(network, known, allowance, budget)?;
+    Ok(found.map(|answer| Found { answer, method: "branch and bound" }))
 }
 
 /// Whether every tour must cost the same: first steps are alike, last steps are, and the rest are.

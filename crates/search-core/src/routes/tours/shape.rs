@@ -28,18 +28,12 @@ impl<'a> Shape<'a> {
     }
 
     /// The nodes between the source and the sink.
-    pub(super) fn inner(&self) -> std::ops::Range<Node> {
+    fn inner(&self) -> std::ops::Range<Node> {
         SINK + 1..self.network.len() as Node
     }
 
-    /// Whether every step between inner nodes has one back.
-    pub(super) fn is_two_way(&self) -> bool {
-        let onward = |node| self.network.steps[node].iter().filter(|step| step.to > SINK).count();
-        self.inner().all(|node| onward(node) == self.around[node].len())
-    }
-
     /// Two colours for the inner nodes that alternate at every step, if there are such.
-    pub(in crate::routes) fn colours(&self, budget: &Budget) -> Result<Option<Vec<bool>>, Limit> {
+    fn colours(&self, budget: &Budget) -> Result<Option<Vec<bool>>, Limit> {
         let by_distance = |distances: &[u32]| {
             let colours: Vec<_> = distances.iter().map(|distance| distance % 2 == 0).collect();
             let differ =

@@ -1,8 +1,8 @@
-//! A network as the list of links on which the frontier decides, one by one.
+//! A network as a list of links, each of which a route takes or not.
 
+use super::Objective;
+use super::network::{Network, SINK, SOURCE};
 use crate::lists::Lists;
-use crate::routes::Objective;
-use crate::routes::network::{Network, SINK, SOURCE};
 use crate::space::Node;
 use crate::{Budget, Cost, Limit};
 
@@ -14,6 +14,18 @@ pub(super) struct Link {
     pub(super) real_ends: [Node; 2],
     /// Ranks whole routes as their costs do.
     pub(super) weight: Cost,
+}
+
+impl Link {
+    /// Whether it touches neither the source nor the sink.
+    pub(super) fn is_inner(&self) -> bool {
+        self.ends.iter().all(|&end| end > SINK)
+    }
+
+    pub(super) fn reversed(&self) -> Self {
+        let swapped = |[first, second]: [Node; 2]| [second, first];
+        Self { ends: swapped(self.ends), real_ends: swapped(self.real_ends), ..*self }
+    }
 }
 
 pub(super) struct Links {
@@ -80,8 +92,7 @@ fn without_directions(
     node_count: usize,
     budget: &Budget,
 ) -> Result<Option<Vec<Link>>, Limit> {
-    let (mut inner, outer): (Vec<Link>, Vec<Link>) =
-        links.iter().partition(|link| link.ends.iter().all(|&end| end > SINK));
+    let (mut inner, outer): (Vec<Link>, Vec<Link>) = links.iter().partition(|link| link.is_inner());
     inner.sort_unstable_by_key(|&Link { ends: [from, to], .. }| (from.min(to), from.max(to), from));
     let (pairs, unpaired) = inner.as_chunks::<2>();
     let opposite = |[there, back]: &[Link; 2]| there.ends == [back.ends[1], back.ends[0]];

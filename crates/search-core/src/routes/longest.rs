@@ -1,13 +1,10 @@
 //! The longest route of a wide network, by branch and bound.
 //!
-//! The bound is what the nodes that can still be passed could add. Open boards have a route that
-//! meets it or nearly, so the first round wants no less, and each later round settles for less.
-
-mod prices;
+//! The bound is what the nodes that can still be passed could add, so it sees when a route has cut
+//! off a part. The first round wants no less than that, and each later round settles for less.
 
 use std::cmp::Reverse;
 
-use self::prices::Prices;
 use super::network::{Network, SINK, SOURCE};
 use super::passable::Passable;
 use crate::space::{Halt, Node, Path, Step, add_costs};
@@ -17,19 +14,11 @@ struct Search<'a> {
     network: &'a Network,
     budget: &'a Budget<'a>,
     passable: Passable,
-    prices: Prices,
-    colours: Option<Colours>,
+    dearest_entry: Vec<Cost>,
     on_route: Vec<bool>,
     /// How many more nodes may be looked at.
     allowance: u64,
     best: Option<Path>,
-}
-
-/// Two colours that alternate along every route.
-struct Colours {
-    of: Vec<bool>,
-    /// The colour of every node with a step to the sink, if they are alike.
-    last: Option<bool>,
 }
 
 /// The longest route, or `None` if that takes more than `allowance` steps.
@@ -38,16 +27,15 @@ pub(super) fn longest_route(
     allowance: u64,
     budget: &Budget,
 ) -> Result<Option<Option<Path>>, Halt> {
-    let (prices, colours) = match Prices::by_assignment(network, budget)? {
-        Some(prices) => (prices, None),
-        None => (Prices::by_entry(network, budget)?, Colours::new(network, budget)?),
-    };
+    let mut dearest_entry = budget.filled(0, network.len())?;
+    for (_, Step { to, cost }) in network.arcs() {
+        dearest_entry[to as usize] = dearest_entry[to as usize].max(cost);
+    }
     let mut search = Search {
         network,
         budget,
         passable: Passable::new(network, budget)?,
-        prices,
-        colours,
+        dearest_entry,
         on_route: vec![false; network.len()],
         allowance,
         best: None,
@@ -78,24 +66,15 @@ impl Search<'_> {
             while frames.pop_if(|&mut (.., beneath)| beneath == untried.len()).is_some() {
                 route.pop().into_iter().for_each(|node: Node| self.on_route[node as usize] = false);
             }
-            let Some(step) = untried.pop() else { return Ok(Some(best_cut_off)) };
+            let Some(Step { to: node, cost }) = untried.pop() else {
+                return Ok(Some(best_cut_off));
+            };
             let (before, mut bound, _) = frames.last().copied().unwrap_or((0, Cost::MAX, 0));
-            let (node, cost) = (step.to, add_costs(before, step.cost)?);
-            let best = self.best.as_ref().map(|route| route.cost);
+            let (cost, best) = (add_costs(before, cost)?, self.best.as_ref().map(|it| it.cost));
             if node == SINK && Some(cost) > best {
                 self.best = Some(Path { nodes: [&route[..], &[SINK]].concat(), cost });
             }
-            // A bound that allowed for colours may have left this step's prices out already.
-            if let Some(&from) =
-                route.last().filter(|_| self.colours.is_none() && bound < Cost::MAX)
-            {
-                bound = bound.saturating_sub(self.prices.shortfall(from as usize, step));
-            }
             if node == SINK || Some(bound) <= best {
-                continue;
-            }
-            if bound < wanted {
-                best_cut_off = best_cut_off.max(Some(bound));
                 continue;
             }
             let Some(left) = self.allowance.checked_sub(1) else { return Ok(None) };
@@ -119,11 +98,7 @@ impl Search<'_> {
             untried[first..].sort_by_key(|step| {
                 let around = self.passable.neighbours[step.to].iter();
                 let open = around.filter(|&&other| !self.on_route[other as usize]).count();
-                (
-                    Reverse(self.prices.shortfall(node as usize, *step)),
-                    Reverse(open),
-                    self.passable.to_sink[step.to as usize],
-                )
+                (step.cost, Reverse(open), self.passable.to_sink[step.to as usize])
             });
         }
     }
@@ -134,36 +109,7 @@ impl Search<'_> {
             return Ok(None);
         };
         self.allowance = self.allowance.saturating_sub(nodes.len() as u64);
-        let Prices { leaving, entering } = &self.prices;
-        let price = |left: Node, entered: Node| {
-            u128::from(leaving[left as usize]) + u128::from(entering[entered as usize])
-        };
-        let prices = nodes.iter().map(|&node| price(node, node));
-        let skipped = self.colours.as_ref().map_or(0, |colours| colours.must_skip(head, nodes));
-        let lost = prices.clone().min().unwrap_or(0) * skipped.min(nodes.len()) as u128;
-        let all = prices.sum::<u128>() + price(head, SINK);
-        Ok(Some((all - lost).try_into().unwrap_or(Cost::MAX)))
-    }
-}
-
-impl Colours {
-    fn new(network: &Network, budget: &Budget) -> Result<Option<Self>, Limit> {
-        let shape = super::tours::shape::Shape::new(network, budget)?;
-        Ok(shape.colours(budget)?.map(|of| {
-            let exits = network.arcs().filter(|&(from, step)| from != SOURCE && step.to == SINK);
-            let mut lasts = exits.map(|(from, _)| of[from as usize]);
-            let last = lasts.next().filter(|&first| lasts.all(|other| other == first));
-            Self { of, last }
-        }))
-    }
-
-    /// How many of `nodes` a route on from `head` has to leave out.
-    fn must_skip(&self, head: Node, nodes: &[Node]) -> usize {
-        let own = self.of[head as usize];
-        let same = nodes.iter().filter(|&&node| self.of[node as usize] == own).count();
-        // A route that ends on the other colour has one more of those.
-        let skipped =
-            |ends_on_other: bool| (nodes.len() - same).abs_diff(same + usize::from(ends_on_other));
-        self.last.map_or(skipped(false).min(skipped(true)), |last| skipped(last != own))
+        let entries = nodes.iter().chain(&[SINK]).map(|&node| self.dearest_entry[node as usize]);
+        Ok(Some(entries.fold(0, Cost::saturating_add)))
     }
 }
