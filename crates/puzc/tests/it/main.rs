@@ -12,4 +12,5 @@ mod play;
 mod random;
 mod support;
 mod text;
+mod traps;
 mod verify;
