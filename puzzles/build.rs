@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const FAMILIES: [&str; 3] = ["mazes", "placements", "sliding"];
+const FAMILIES: [&str; 4] = ["mazes", "placements", "routes", "sliding"];
 
 fn main() -> io::Result<()> {
     let mut table = String::from("&[\n");

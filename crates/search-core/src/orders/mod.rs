@@ -53,7 +53,13 @@ impl<'a> Sorter<'a> {
         }
         for edges in edges.chunks(EDGES_BETWEEN_POLLS) {
             budget.poll()?;
-            for &[from, to] in edges {
+            for (index, &[from, to]) in edges.iter().enumerate() {
+                if let Some(&[near, _]) = edges.get(index + 16) {
+                    prefetch(places, table[near as usize][START] as usize);
+                }
+                if let Some(&[far, _]) = edges.get(index + 32) {
+                    prefetch(table, far as usize);
+                }
                 let start = &mut table[from as usize][START];
                 *start -= 1;
                 places[*start as usize] = to;
