@@ -45,7 +45,7 @@ pub mod verify;
 
 pub use answers::Answer;
 pub use error::Error;
-pub use limits::{memory_in_use, within_limits};
+pub use limits::{address_space, memory_in_use, within_limits};
 pub use options::Options;
 pub use puz_compiler::{Case, Diagnostic, Inputs, Overrides, Reader, Severity, Source};
 pub use puz_engine::{Explanation, Shortcuts, Wants};

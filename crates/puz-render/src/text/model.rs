@@ -87,7 +87,13 @@ fn board(instance: &Instance) -> Option<String> {
             ))
         }
         Board::Grid(grid) => {
-            let floors = counted(model.floors().count() as u64, "floor");
+            const MOST_COUNTED: u32 = 1 << 24;
+            let floors = match grid.cell_count() {
+                ..=MOST_COUNTED => {
+                    format!(", with {}", counted(model.floors().count() as u64, "floor"))
+                }
+                _ => String::new(),
+            };
             let wrap = if grid.wrap { ", whose edges join" } else { "" };
             let terrain = if model.ground_change == GroundChange::Never {
                 "never change"
@@ -95,7 +101,7 @@ fn board(instance: &Instance) -> Option<String> {
                 "may change"
             };
             Some(format!(
-                "a grid of {} by {}{wrap}, with {floors}; floors and walls {terrain}",
+                "a grid of {} by {}{wrap}{floors}; floors and walls {terrain}",
                 grid.height, grid.width
             ))
         }

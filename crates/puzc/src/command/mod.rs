@@ -45,20 +45,26 @@ impl From<Status> for Exit {
 }
 
 impl Exit {
-    /// Ends the process here, which is quicker than freeing what it holds.
-    fn now(self) -> ! {
-        std::process::exit(match self {
+    fn code(self) -> i32 {
+        match self {
             Self::Answered => 0,
             Self::Negative => 1,
             Self::Error => 2,
             Self::Limit => 3,
-        })
+        }
+    }
+
+    /// Ends the process here, which is quicker than freeing what it holds.
+    fn now(self) -> ! {
+        std::process::exit(self.code())
     }
 }
 
 pub fn main() -> ! {
     let started = Instant::now();
     let arguments = Arguments::parse();
+    #[cfg(unix)]
+    report_aborts_as_limits();
     let mut console = Console::new(arguments.color);
     let result = match &arguments.command {
         Command::Solve(arguments) => solve::run(arguments, started, &mut console),
@@ -90,6 +96,16 @@ fn configure_threads(options: &mut Options) {
     unsafe {
         std::env::set_var("RAYON_NUM_THREADS", threads.to_string());
         std::env::set_var("RUST_MIN_STACK", puzc::STACK_SIZE.to_string());
+    }
+}
+
+/// Under `ulimit -v`, an allocation that no budget was asked about may fail, and that aborts.
+/// It is still a limit.
+#[cfg(unix)]
+fn report_aborts_as_limits() {
+    if puzc::address_space().is_some() {
+        let (abort, always) = (signal_hook::consts::SIGABRT, Arc::new(AtomicBool::new(true)));
+        let _ = signal_hook::flag::register_conditional_shutdown(abort, Exit::Limit.code(), always);
     }
 }
 

@@ -1,8 +1,6 @@
 //! The whole screen and the raw keyboard, for as long as a game lasts.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use crossterm::cursor::{Hide, MoveTo, Show};
@@ -27,7 +25,6 @@ pub enum Input {
 /// Puts the terminal back when it is dropped, on a panic, and on a signal to end.
 pub struct Terminal {
     shown: Vec<String>,
-    must_end: Arc<AtomicBool>,
 }
 
 impl Terminal {
@@ -36,12 +33,9 @@ impl Terminal {
             let error = Diagnostic::error("`puzc play` needs a terminal");
             return Err(error.help("`puzc verify` replays moves without one"));
         }
-        let terminal = Self { shown: vec![], must_end: Arc::default() };
         #[cfg(unix)]
-        for &signal in [signal_hook::consts::SIGHUP].iter().chain(signal_hook::consts::TERM_SIGNALS)
-        {
-            signal_hook::flag::register(signal, Arc::clone(&terminal.must_end)).map_err(failure)?;
-        }
+        restore_on_signals().map_err(failure)?;
+        let terminal = Self { shown: vec![] };
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             restore();
@@ -72,12 +66,10 @@ impl Terminal {
         io::stdout().write_all(&frame).and_then(|()| io::stdout().flush()).map_err(failure)
     }
 
-    /// Waits for a moment at most, and for less while something else `is_awaited`.
+    /// Waits only for a moment while something else `is_awaited`.
     pub fn input(&mut self, is_awaited: bool) -> Result<Option<Input>, Diagnostic> {
-        let patience = Duration::from_millis(if is_awaited { 20 } else { 200 });
-        if self.must_end.load(Relaxed) {
-            return Ok(Some(Input::Quit));
-        } else if !event::poll(patience).map_err(failure)? {
+        let patience = Duration::from_millis(if is_awaited { 20 } else { 60_000 });
+        if !event::poll(patience).map_err(failure)? {
             return Ok(None);
         }
         let event = event::read().map_err(failure)?;
@@ -92,6 +84,22 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         restore();
     }
+}
+
+/// On a thread of its own, since the wait for a key never ends once the terminal has gone.
+#[cfg(unix)]
+fn restore_on_signals() -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    std::thread::Builder::new().spawn(move || {
+        for signal in &mut signals {
+            // Held, so that no frame can follow.
+            let _screen = io::stdout().lock();
+            restore();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    Ok(())
 }
 
 /// There is nowhere to report a failure of this.

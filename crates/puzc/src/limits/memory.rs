@@ -7,13 +7,16 @@ use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 const MEGABYTE: u64 = 1 << 20;
 
-/// What `ulimit -v` allows. An allocation past it would abort the process.
-static ADDRESS_SPACE: LazyLock<Option<u64>> = LazyLock::new(|| {
-    #[cfg(unix)]
-    return rustix::process::getrlimit(rustix::process::Resource::As).current;
-    #[cfg(not(unix))]
-    None
-});
+/// The bytes that `ulimit -v` allows. An allocation past them would abort the process.
+pub fn address_space() -> Option<u64> {
+    static BYTES: LazyLock<Option<u64>> = LazyLock::new(|| {
+        #[cfg(unix)]
+        return rustix::process::getrlimit(rustix::process::Resource::As).current;
+        #[cfg(not(unix))]
+        None
+    });
+    *BYTES
+}
 
 /// Most of what the machine or its container has free.
 static DEFAULT_LIMIT: LazyLock<u64> = LazyLock::new(|| {
@@ -43,22 +46,23 @@ pub fn memory_in_use() -> u64 {
 /// What the process would hold with `bytes` more, if it may.
 pub fn admit(bytes: u64, limit: Option<u64>) -> Result<u64, Limit> {
     /// Below this, the default is not worth looking up.
-    const ALWAYS_FREE: u64 = 64 * MEGABYTE;
+    const ALWAYS_FREE: u64 = 24 * MEGABYTE;
     let Some(stats) = memory_stats::memory_stats() else { return Ok(bytes) };
     let real = bytes.saturating_add(stats.physical_mem as u64);
     let mapped = bytes.saturating_add(stats.virtual_mem as u64);
-    let fits =
-        limit.map_or_else(|| real <= ALWAYS_FREE || real <= *DEFAULT_LIMIT, |limit| real <= limit);
+    // Memory goes on filling between one look at the gauge and the next.
+    let is_under = |limit: u64| real <= limit - (limit / 16).min(8 * MEGABYTE);
+    let fits = limit.map_or_else(|| real <= ALWAYS_FREE || is_under(*DEFAULT_LIMIT), is_under);
     // The allocator takes address space for small blocks in big pieces, without asking us.
     let spare = |space: u64| (space / 4).min(192 * MEGABYTE);
-    let can_be_mapped = ADDRESS_SPACE.is_none_or(|space| mapped <= space - spare(space));
+    let can_be_mapped = address_space().is_none_or(|space| mapped <= space - spare(space));
     if fits && can_be_mapped { Ok(real) } else { Err(Limit::Memory) }
 }
 
 /// Each thread maps a stack and a heap of its own, which must leave room under `ulimit -v`.
 pub fn most_threads() -> usize {
     const SENSIBLE: u64 = 1024;
-    ADDRESS_SPACE.map_or(SENSIBLE, |space| (space / (640 * MEGABYTE)).clamp(1, SENSIBLE)) as usize
+    address_space().map_or(SENSIBLE, |space| (space / (640 * MEGABYTE)).clamp(1, SENSIBLE)) as usize
 }
 
 /// Hands freed memory back to the system, so that the gauge does not hold it against the next case.

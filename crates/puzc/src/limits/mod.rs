@@ -8,8 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub use memory::memory_in_use;
-pub use memory::{admit, most_threads, release};
+pub use memory::{address_space, admit, memory_in_use, most_threads, release};
 use search_core::{Host, Limit, Progress};
 
 use crate::Options;
@@ -56,6 +55,11 @@ impl<'a> Watch<'a> {
     /// With the whole time limit ahead of it.
     pub fn new(options: &'a Options) -> Self {
         Self::after(Duration::ZERO, options)
+    }
+
+    /// For extra work, which may not add much to a case that has used up its time.
+    pub fn brief(options: &'a Options) -> Self {
+        Self { time_left: options.time_limit.map(|limit| limit / 16), ..Self::new(options) }
     }
 
     /// For work whose case has already taken some time.

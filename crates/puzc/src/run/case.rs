@@ -116,7 +116,7 @@ impl<'a> Worker<'a> {
         let report = Report { heading, finding, listed, time, memory };
         // A slip in the rules shows in any case, and a slip in one case leaves it unsolved.
         if is_first || matches!(report.status(), Status::None | Status::Error) {
-            let watch = Watch::new(self.run.options);
+            let watch = Watch::brief(self.run.options);
             let warnings = self.run.reader.warnings(instance, &Budget::new(&watch, 1));
             warnings.into_iter().for_each(|warning| self.recorder.diagnose(warning));
         }

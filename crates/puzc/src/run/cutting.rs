@@ -1,7 +1,7 @@
 //! Cuts the input into the cases that were asked for. One thread does this at a time.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use puz_compiler::{Case, Diagnostic, Failure, Reader};
@@ -14,13 +14,19 @@ pub struct Cutter<'a> {
     options: &'a Options,
     /// When the cutting of this case first polled.
     began: Mutex<Option<Instant>>,
+    /// The milliseconds after that, when the memory was last gauged.
+    gauged: AtomicU64,
     /// Held by the searches whose memory is worth waiting for.
     searches: Option<&'a RwLock<()>>,
 }
 
 impl<'a> Cutter<'a> {
     pub fn new(options: &'a Options, searches: Option<&'a RwLock<()>>) -> Self {
-        Self { options, began: Mutex::new(None), searches }
+        Self { options, began: Mutex::new(None), gauged: 0.into(), searches }
+    }
+
+    fn began(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.began.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The budget must be on this host. All the cases asked for must be there.
@@ -31,11 +37,7 @@ impl<'a> Cutter<'a> {
     ) -> Result<impl Iterator<Item = Case<'a>> + Send + use<'a>, Error> {
         let chosen = &self.options.cases;
         let (first, last) = chosen.clone().map_or((1, usize::MAX), |range| range.into_inner());
-        let restart_clock = |_: &Case| {
-            if self.options.time_limit.is_some() {
-                *self.began.lock().unwrap_or_else(PoisonError::into_inner) = None;
-            }
-        };
+        let restart_clock = |_: &Case| *self.began() = None;
         let cut = || reader.cases(budget).inspect(restart_clock).take(last);
         if let Some(case) =
             chosen.as_ref().and_then(|_| cut().last()).filter(|case| case.number < last)
@@ -61,10 +63,15 @@ impl Host for Cutter<'_> {
         if self.options.interrupt.load(Relaxed) {
             return Err(Limit::Interrupt);
         }
-        let Some(limit) = self.options.time_limit else { return Ok(()) };
-        let mut began = self.began.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_late = began.get_or_insert_with(Instant::now).elapsed() > limit.max(LEAST_TIME);
-        if is_late { Err(Limit::Time) } else { Ok(()) }
+        let now = Instant::now();
+        let taken = now - *self.began().get_or_insert(now);
+        if self.options.time_limit.is_some_and(|limit| taken > limit.max(LEAST_TIME)) {
+            return Err(Limit::Time);
+        }
+        // A small case is not to blame for what the searches beside it hold.
+        let milliseconds = taken.as_millis() as u64;
+        let is_due = milliseconds > 0 && self.gauged.swap(milliseconds, Relaxed) != milliseconds;
+        if is_due { self.admit(0) } else { Ok(()) }
     }
 
     fn admit(&self, bytes: usize) -> Result<(), Limit> {
@@ -72,7 +79,7 @@ impl Host for Cutter<'_> {
         admit().or_else(|limit| {
             let _alone = self.searches.ok_or(limit)?.write();
             limits::release();
-            *self.began.lock().unwrap_or_else(PoisonError::into_inner) = None;
+            *self.began() = None;
             admit()
         })
     }
