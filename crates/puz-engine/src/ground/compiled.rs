@@ -3,14 +3,14 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use puz_model::Attachments;
+use puz_model::{Attachments, Legend, Unit};
 use search_core::{Budget, Limit};
 
 use super::{MachineCode, Rewrites, Style, System, View};
 use crate::Job;
 use crate::method::Refusal;
 
-const KEPT: usize = 8;
+const KEPT: usize = 32;
 
 pub struct Compiled {
     pub system: System,
@@ -19,9 +19,25 @@ pub struct Compiled {
     attachments: Attachments,
 }
 
-/// A model's latest systems, each under the view that was asked for.
+/// All that a shareable system rests on, beside its model or else its rules.
+#[derive(PartialEq)]
+struct Key {
+    /// For a system that serves several models.
+    setting: Option<(Vec<i64>, Unit, SameLegend)>,
+    view: View,
+}
+
+struct SameLegend(Arc<Legend>);
+
+impl PartialEq for SameLegend {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// The latest systems, each under what was asked for.
 #[derive(Default)]
-struct Recent(Mutex<Vec<(View, Arc<Compiled>)>>);
+struct Recent(Mutex<Vec<(Key, Arc<Compiled>)>>);
 
 impl Compiled {
     pub fn of(job: Job, style: Style) -> Result<Arc<Self>, Refusal> {
@@ -29,15 +45,22 @@ impl Compiled {
     }
 
     pub fn of_view(job: Job, view: View) -> Result<Arc<Self>, Refusal> {
-        let recent = job.model().attached::<Recent>();
+        let model = job.model();
+        // A variable's range may follow the terrain.
+        let is_common = view.style == Style::CellsOfAnyTerrain && model.variables.is_empty();
+        let recent: Arc<Recent> =
+            if is_common { model.rules.attachments.get() } else { model.attached() };
+        let setting =
+            || (job.instance.params.clone(), model.unit, SameLegend(Arc::clone(&model.legend)));
+        let key = Key { setting: is_common.then(setting), view };
         let lock = || recent.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let find = |known: &[(View, Arc<Self>)]| {
-            known.iter().find(|entry| entry.0 == view).map(|entry| Arc::clone(&entry.1))
+        let find = |known: &[(Key, Arc<Self>)]| {
+            known.iter().find(|entry| entry.0 == key).map(|entry| Arc::clone(&entry.1))
         };
         if let Some(compiled) = find(&lock()) {
             return Ok(compiled);
         }
-        let system = System::new(job.instance, view.clone(), job.budget)?;
+        let system = System::new(job.instance, key.view.clone(), job.budget)?;
         let compiled = Arc::new(Self {
             system,
             code: OnceLock::new(),
@@ -49,7 +72,7 @@ impl Compiled {
         if let Some(compiled) = find(&known) {
             return Ok(compiled);
         } else if compiled.system.shareable {
-            known.insert(0, (view, Arc::clone(&compiled)));
+            known.insert(0, (key, Arc::clone(&compiled)));
             known.truncate(KEPT);
         }
         Ok(compiled)

@@ -5,13 +5,12 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use puz_model::{Cost, ExprId, Halt, Instance, Interpreter, State};
 use search_core::Budget;
+pub use search_core::packed::Failed;
 
-use super::{Action, Bytecode, Condition, FieldId, Routine, System, Term, Terms, Terrain, View};
+use super::{
+    Action, Bytecode, Checked, Condition, FieldId, Routine, System, Term, Terms, Terrain, View,
+};
 use crate::method::Refusal;
-
-/// The rules failed in some state, or left what the fields can hold. See [`blame`].
-#[derive(Clone, Copy, Debug)]
-pub struct Failed;
 
 /// Asks the interpreter what goes wrong in a state: in its moves, or with `goal` in its goal and the filter.
 pub fn blame(
@@ -57,7 +56,12 @@ struct Agenda {
 }
 
 impl Agenda {
-    fn new(actions: &[Action], system: &System, code: &mut Bytecode) -> Self {
+    fn new(
+        actions: &[Action],
+        is_wanted: &dyn Fn(usize) -> bool,
+        system: &System,
+        code: &mut Bytecode,
+    ) -> Self {
         let (terms, view) = (&system.terms, &system.view);
         let mut agenda = Self {
             prelude: code.prelude(terms, &dear_and_common(actions, system)),
@@ -87,6 +91,7 @@ impl Agenda {
                 along_edges: action.along_edges,
             });
             match key(action, system) {
+                _ if !is_wanted(index as usize) => {}
                 Some((field, values)) => {
                     let bounds = view.fields[field].1;
                     let lists =
@@ -175,13 +180,18 @@ pub struct MachineCode {
 
 impl MachineCode {
     pub fn new(system: &System) -> Self {
+        Self::of_moves(system, &|_| true)
+    }
+
+    /// Only the moves with those indices are tried.
+    pub fn of_moves(system: &System, is_wanted: &dyn Fn(usize) -> bool) -> Self {
         let (mut move_code, mut settle_code) =
             (Bytecode::new(&system.view), Bytecode::new(&system.view));
         Self {
-            moves: Agenda::new(&system.moves, system, &mut move_code),
+            moves: Agenda::new(&system.moves, is_wanted, system, &mut move_code),
             require_fails: settle_code.routine(&system.terms, system.require.fails, &[]),
             require: settle_code.routine(&system.terms, system.require.value, &[]),
-            autos: Agenda::new(&system.autos, system, &mut settle_code),
+            autos: Agenda::new(&system.autos, &|_| true, system, &mut settle_code),
             must_settle: !system.autos.is_empty()
                 || system.require.value != Term::TRUE
                 || system.require.fails != Term::FALSE,
@@ -381,10 +391,14 @@ pub struct Tester<'a> {
 
 impl<'a> Tester<'a> {
     pub fn new(condition: &Condition, view: &View, instance: &'a Instance) -> Self {
-        let (terms, mut code) = (&condition.terms, Bytecode::new(view));
-        let (fails, holds) =
-            (code.routine(terms, condition.fails, &[]), code.routine(terms, condition.holds, &[]));
-        let read = terms.fields([condition.holds, condition.fails]);
+        let truth = Checked { value: condition.holds, fails: condition.fails };
+        Self::of(&condition.terms, truth, view, instance)
+    }
+
+    pub fn of(terms: &Terms, truth: Checked, view: &View, instance: &'a Instance) -> Self {
+        let mut code = Bytecode::new(view);
+        let [fails, holds] = [truth.fails, truth.value].map(|term| code.routine(terms, term, &[]));
+        let read = terms.fields([truth.value, truth.fails]);
         Self {
             registers: code.registers(),
             code,

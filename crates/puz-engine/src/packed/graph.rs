@@ -5,8 +5,11 @@ use search_core::packed::Store;
 use search_core::space::{Node, StateGraph, Step};
 
 use super::Packing;
+use super::format::Tables;
+use super::moves::Stepper;
+use super::sieve::{Scratch, Sieve};
 use crate::driver::PuzzleGraph;
-use crate::ground::{Condition, Failed, Machine, Tester, blame};
+use crate::ground::{Condition, Failed, blame};
 use crate::method::Refusal;
 
 /// From a state's fields to a cost that is never too high, or `None` where no goal can be reached.
@@ -16,24 +19,33 @@ pub struct PackedGraph<'a> {
     pub estimate: Option<Estimate<'a>>,
     packing: &'a Packing<'a>,
     store: Store,
-    machine: Machine<'a>,
-    goal: Option<Tester<'a>>,
+    mover: Mover<'a>,
+    goal: Option<(Sieve<'a>, Scratch<'a>)>,
     fields: Vec<i64>,
     found: Vec<u64>,
     costs: Vec<Cost>,
 }
 
+/// Moves must come in order, so tables serve only if they hold them all.
+enum Mover<'a> {
+    Tables(&'a Tables, Option<Box<(Sieve<'a>, Scratch<'a>)>>),
+    Bytecode(Stepper<'a>),
+}
+
 impl<'a> PackedGraph<'a> {
     pub(super) fn new(packing: &'a Packing<'a>) -> Self {
         let layout = &packing.format.layout;
-        let mut machine =
-            Machine::new(packing.compiled.code(), packing.view(), packing.job.instance);
-        machine.fields().copy_from_slice(&layout.constants);
+        let mover = match packing.format.whole_tables() {
+            Some(tables) => {
+                Mover::Tables(tables, packing.require().map(|it| (it, Scratch::default()).into()))
+            }
+            None => Mover::Bytecode(Stepper::new(packing, packing.compiled.code())),
+        };
         Self {
             estimate: None,
             packing,
             store: Store::new(layout.words),
-            machine,
+            mover,
             goal: None,
             fields: layout.constants.clone(),
             found: vec![],
@@ -41,8 +53,26 @@ impl<'a> PackedGraph<'a> {
         }
     }
 
-    fn unpack(&mut self, node: Node) {
-        self.packing.format.layout.unpack(self.store.state(node), &mut self.fields);
+    fn find_successors(&mut self, node: Node) -> Result<(), Failed> {
+        let (state, found, costs) = (self.store.state(node), &mut self.found, &mut self.costs);
+        found.clear();
+        costs.clear();
+        let (tables, require) = match &mut self.mover {
+            Mover::Bytecode(stepper) => {
+                return stepper.successors(state, found, |cost| costs.push(cost));
+            }
+            Mover::Tables(tables, require) => (tables, require),
+        };
+        tables.operators.successors(state, found, |rule| costs.push(tables.costs[rule]));
+        let Some((require, scratch)) = require.as_deref_mut() else { return Ok(()) };
+        for at in (0..costs.len()).rev() {
+            let words = at * state.len()..(at + 1) * state.len();
+            if !require.passes(&found[words.clone()], scratch)? {
+                found.drain(words);
+                costs.remove(at);
+            }
+        }
+        Ok(())
     }
 
     fn blame(&mut self, node: Node, goal: bool) -> Refusal {
@@ -68,40 +98,22 @@ impl StateGraph for PackedGraph<'_> {
     }
 
     fn expand(&mut self, node: Node, steps: &mut Vec<Step>) -> Result<(), Refusal> {
-        let (system, layout) = (&self.packing.compiled.system, &self.packing.format.layout);
-        let only_effects = system.autos.is_empty() && system.view.tokens.len() < 2;
-        let (state, found, costs) = (self.store.state(node), &mut self.found, &mut self.costs);
-        found.clear();
-        costs.clear();
-        layout.unpack(state, self.machine.fields());
-        let result = self.machine.successors(|action, fields, cost| {
-            costs.push(cost);
-            if !only_effects {
-                return layout.pack(fields, found);
-            }
-            let first = found.len();
-            found.extend_from_slice(state);
-            for &(field, _) in &system.moves[action].effects {
-                layout.set(&mut found[first..], field, fields[field]);
-            }
-        });
-        result.map_err(|Failed| self.blame(node, false))?;
+        self.find_successors(node).map_err(|Failed| self.blame(node, false))?;
         let mut costs = self.costs.iter();
         let step = |to| steps.extend(costs.next().map(|&cost| Step { to, cost }));
         Ok(self.store.number(&self.found, self.packing.job.budget, step)?)
     }
 
     fn is_goal(&mut self, node: Node) -> Result<bool, Refusal> {
-        self.unpack(node);
         let (job, view) = (self.packing.job, self.packing.view());
-        let goal = match &mut self.goal {
+        let (goal, scratch) = match &mut self.goal {
             Some(goal) => goal,
             None => {
                 let goal = Condition::goal(job.instance, view, job.budget)?;
-                self.goal.insert(Tester::new(&goal, view, job.instance))
+                self.goal.insert((Sieve::of(&goal, self.packing), Scratch::default()))
             }
         };
-        goal.holds(&self.fields).map_err(|Failed| self.blame(node, true))
+        goal.passes(self.store.state(node), scratch).map_err(|Failed| self.blame(node, true))
     }
 
     fn estimate(&mut self, node: Node) -> Result<Option<Cost>, Refusal> {
@@ -117,7 +129,6 @@ impl StateGraph for PackedGraph<'_> {
 
 impl PuzzleGraph for PackedGraph<'_> {
     fn state(&mut self, node: Node) -> State {
-        self.unpack(node);
-        self.packing.view().decode(self.packing.job.instance, &self.fields)
+        self.packing.state(self.store.state(node))
     }
 }

@@ -1,8 +1,50 @@
 //! States that are a few words each. A list of them is one flat slice of words.
 
+mod census;
+mod dense;
+mod fold;
+mod images;
+mod operators;
+mod path;
+mod product;
+mod ranking;
+mod seen;
+mod stage;
 mod store;
+mod wave;
 
+pub use census::{Layers, Survey, survey};
+pub use dense::Dense;
+pub use fold::Fold;
+pub use images::Images;
+pub use operators::{Edit, Operators, OperatorsBuilder};
+pub use path::{OtherEnd, Route, shortest_route};
+pub use product::Product;
+pub use ranking::{Digit, Ranking};
+pub use stage::{Chain, Failed, Pure, Stage, Trouble, Worker};
 pub use store::Store;
+pub use wave::{Recall, Wave};
+
+/// How many states a kernel takes at a time. Its scratch arrays are indexed by a byte.
+const BATCH: usize = 256;
+
+/// Compiles an expression once for each of the commonest widths of a state, and once for the rest.
+macro_rules! by_width {
+    ($width:expr, $words:ident => $body:expr) => {
+        match $width {
+            1 => {
+                let $words = 1;
+                $body
+            }
+            2 => {
+                let $words = 2;
+                $body
+            }
+            $words => $body,
+        }
+    };
+}
+use by_width;
 
 /// Where a field, or a run of fields, lies in a state. It never straddles two words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,8 +56,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// Windows for fields with these numbers of values, and how many words they take. Up to 8,
-    /// that is a power of two.
+    /// Windows for fields with these numbers of values, and how many words they take.
     pub fn side_by_side(sizes: impl Iterator<Item = u64>) -> (Vec<Self>, usize) {
         let (mut word, mut used) = (0, 0);
         let window = |size: u64| {
@@ -26,8 +67,7 @@ impl Window {
             used += bits;
             Self { word, shift: used - bits, mask: (1 << bits) - 1 }
         };
-        let (windows, words) = (sizes.map(window).collect(), word as usize + 1);
-        (windows, if words <= 8 { words.next_power_of_two() } else { words })
+        (sizes.map(window).collect(), word as usize + 1)
     }
 
     #[inline(always)]
@@ -54,18 +94,4 @@ fn hash(state: &[u64]) -> u64 {
         let sum = hash.rotate_left(29) ^ word;
         (sum ^ sum >> 31).wrapping_mul(ODD)
     })
-}
-
-/// Starts to fetch an item that will soon be needed.
-#[inline(always)]
-pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch reads nothing, whatever the address, and every x86-64 has it.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }

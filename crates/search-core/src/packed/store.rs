@@ -1,8 +1,8 @@
 //! Numbers packed states of any width, for the searches that work on nodes.
 
-use super::{hash, prefetch};
+use super::hash;
 use crate::space::Node;
-use crate::{Budget, Limit, Zeroed};
+use crate::{Budget, Limit, Zeroed, prefetch};
 
 /// The bits of a slot that hold the top of a hash. The rest is the node plus one, and 0 is free.
 const TAG: u64 = !(Node::MAX as u64);

@@ -5,6 +5,7 @@
 //! [exact](Rewrites::is_exact), they allow nothing else.
 
 mod knowledge;
+mod normal;
 mod rule;
 mod split;
 mod symbols;
@@ -35,7 +36,7 @@ pub struct Rewrites {
 }
 
 /// What some starts may lead to, were places independent.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reach {
     /// What each place may ever hold.
     pub held: Vec<Symbols>,

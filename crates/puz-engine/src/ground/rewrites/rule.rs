@@ -5,7 +5,7 @@ use search_core::Cost;
 use super::{Place, Symbol, Symbols};
 
 /// What a rule leaves in a place.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Write {
     Symbol(Symbol),
     /// What that place held.
@@ -14,6 +14,22 @@ pub enum Write {
     Mapped(Place, Box<[Symbol; Symbols::CAPACITY]>),
     /// One of these. The rule is not exact.
     Unknown(Symbols),
+}
+
+impl Write {
+    /// The place that it reads.
+    pub fn source(&self) -> Option<Place> {
+        if let Self::Copy(from) | Self::Mapped(from, _) = self { Some(*from) } else { None }
+    }
+
+    /// What it leaves when its source held that symbol.
+    pub fn result(&self, read: Symbol) -> Symbol {
+        match self {
+            Self::Symbol(symbol) => *symbol,
+            Self::Mapped(_, entries) => entries[usize::from(read)],
+            Self::Copy(_) | Self::Unknown(_) => read,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,0 +1,268 @@
+//! Rules that test fields one by one, and set, copy or map them.
+//!
+//! A table for each byte or so of a state says which of 64 rules it allows, so a few look-ups find
+//! all the legal ones. No branch in the making of successors depends on a state.
+
+use super::{BATCH, Fold, Window, by_width};
+
+const BLOCK: usize = u64::BITS as usize;
+
+/// What a rule leaves in a field. It reads the state before the rule.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Set(u64),
+    /// The code in that field, which is as wide.
+    Copy(usize),
+    /// The entry for the code in that field.
+    Map(usize, Vec<u64>),
+}
+
+/// Moves some bits of one word to another place.
+#[derive(Clone, Copy, Debug, Default)]
+struct Carry {
+    mask: u64,
+    turn: u32,
+    from: u16,
+    to: u16,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Lookup {
+    from: Window,
+    to: u32,
+    /// Where its entries begin. The first of all is 0, for look-ups that only fill a row.
+    first: u32,
+}
+
+/// Rows of equal length, one for each rule of a block.
+#[derive(Debug)]
+struct Rows<T> {
+    length: usize,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Rows<T> {
+    fn new(rows: &[Vec<T>]) -> Self {
+        let length = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let mut items = vec![T::default(); length * rows.len()];
+        for (rule, row) in rows.iter().enumerate() {
+            items[rule * length..][..row.len()].copy_from_slice(row);
+        }
+        Self { length, items }
+    }
+
+    #[inline(always)]
+    fn row(&self, rule: usize) -> &[T] {
+        &self.items[rule * self.length..][..self.length]
+    }
+}
+
+#[derive(Debug)]
+struct Block {
+    rules: u64,
+    guards: Fold<u64>,
+    /// For each of 64 rules and each word: the bits to keep, and then those to flip.
+    masks: Vec<[u64; 2]>,
+    carries: Rows<Carry>,
+    lookups: Rows<Lookup>,
+}
+
+#[derive(Debug)]
+pub struct Operators {
+    words: usize,
+    blocks: Vec<Block>,
+    entries: Vec<u64>,
+}
+
+/// Takes one rule after another.
+pub struct OperatorsBuilder<'a> {
+    operators: Operators,
+    fields: &'a [Window],
+    /// Where each field's codes begin in `allowed`.
+    firsts: Vec<usize>,
+    /// For each code of each field, the rules of the present block that allow it.
+    allowed: Vec<u64>,
+    masks: Vec<[u64; 2]>,
+    carries: Vec<Vec<Carry>>,
+    lookups: Vec<Vec<Lookup>>,
+}
+
+impl<'a> OperatorsBuilder<'a> {
+    pub fn new(fields: &'a [Window], words: usize) -> Self {
+        let mut firsts = vec![0];
+        fields
+            .iter()
+            .for_each(|field| firsts.push(firsts[firsts.len() - 1] + field.mask as usize + 1));
+        Self {
+            operators: Operators { words, blocks: vec![], entries: vec![0] },
+            allowed: vec![!0; firsts[fields.len()]],
+            masks: vec![[!0, 0]; BLOCK * words],
+            carries: vec![],
+            lookups: vec![],
+            fields,
+            firsts,
+        }
+    }
+
+    /// Begins a rule that is always legal and changes nothing.
+    pub fn begin_rule(&mut self) {
+        if self.carries.len() == BLOCK {
+            self.end_block();
+        }
+        self.carries.push(vec![]);
+        self.lookups.push(vec![]);
+    }
+
+    #[inline]
+    pub fn forbid(&mut self, field: usize, code: usize) {
+        self.allowed[self.firsts[field] + code] &= !(1 << (self.carries.len() - 1));
+    }
+
+    /// Only a `Set` may be followed by another edit of its field, which then stands.
+    pub fn edit(&mut self, field: usize, edit: Edit) {
+        let (rule, to) = (self.carries.len() - 1, self.fields[field]);
+        let [keep, flip] = &mut self.masks[rule * self.operators.words + to.word as usize];
+        match edit {
+            Edit::Map(from, entries)
+                if from == field
+                    && (0..).zip(&entries).all(|(code, it)| code ^ it == entries[0]) =>
+            {
+                return *flip |= entries[0] << to.shift;
+            }
+            Edit::Set(code) => *flip = *flip & !(to.mask << to.shift) | code << to.shift,
+            Edit::Copy(from) => {
+                let from = self.fields[from];
+                let carry = Carry {
+                    mask: from.mask << from.shift,
+                    turn: to.shift.wrapping_sub(from.shift) % u64::BITS,
+                    from: from.word as u16,
+                    to: to.word as u16,
+                };
+                let way = |it: &Carry| (it.from, it.to, it.turn);
+                match self.carries[rule].iter_mut().find(|other| way(other) == way(&carry)) {
+                    Some(other) => other.mask |= carry.mask,
+                    None => self.carries[rule].push(carry),
+                }
+            }
+            Edit::Map(from, entries) => {
+                let (from, all) = (self.fields[from], &mut self.operators.entries);
+                self.lookups[rule].push(Lookup { from, to: to.word, first: all.len() as u32 });
+                all.extend(entries.iter().map(|code| code << to.shift));
+            }
+        }
+        *keep &= !(to.mask << to.shift);
+    }
+
+    fn end_block(&mut self) {
+        let tables = self.firsts.windows(2).map(|ends| &self.allowed[ends[0]..ends[1]]);
+        let tested = self.fields.iter().copied().zip(tables);
+        let tested = tested.filter(|(_, table)| table.iter().any(|&rules| rules != !0));
+        self.operators.blocks.push(Block {
+            rules: !0 >> (BLOCK - self.carries.len()),
+            guards: Fold::new(tested, |a, b| a & b),
+            masks: self.masks.clone(),
+            carries: Rows::new(&self.carries),
+            lookups: Rows::new(&self.lookups),
+        });
+        self.allowed.fill(!0);
+        self.masks.fill([!0, 0]);
+        self.carries.clear();
+        self.lookups.clear();
+    }
+
+    pub fn finish(mut self) -> Operators {
+        if !self.carries.is_empty() {
+            self.end_block();
+        }
+        self.operators
+    }
+}
+
+impl Operators {
+    /// Appends the successors of one state in the order of the rules, and tells each one's rule.
+    #[inline]
+    pub fn successors(&self, state: &[u64], out: &mut Vec<u64>, mut visit: impl FnMut(usize)) {
+        for (index, block) in self.blocks.iter().enumerate() {
+            let mut legal = block.guards.of(state, block.rules, |a, b| a & b);
+            while legal != 0 {
+                let (rule, first) = (legal.trailing_zeros() as usize, out.len());
+                out.extend(state.iter().copied());
+                block.mask(rule, state, &mut out[first..], self.words);
+                block.shuffle(rule, state, &mut out[first..], self.words, &self.entries);
+                visit(index * BLOCK + rule);
+                legal &= legal - 1;
+            }
+        }
+    }
+
+    /// Appends the successors of all the states.
+    pub fn expand(&self, states: &[u64], out: &mut Vec<u64>) {
+        for batch in states.chunks(BATCH * self.words) {
+            for block in &self.blocks {
+                let only_masks = block.carries.length + block.lookups.length == 0;
+                by_width!(self.words, words => match only_masks {
+                    true => block.expand(batch, words, out, |_, _, _| {}),
+                    false => block.expand(batch, words, out, |rule, state, next| {
+                        block.shuffle(rule, state, next, words, &self.entries)
+                    }),
+                })
+            }
+        }
+    }
+}
+
+impl Block {
+    #[inline(always)]
+    fn mask(&self, rule: usize, state: &[u64], next: &mut [u64], words: usize) {
+        let masks = &self.masks[..BLOCK * words][rule % BLOCK * words..][..words];
+        for ((next, word), [keep, flip]) in next.iter_mut().zip(state).zip(masks) {
+            *next = word & keep ^ flip;
+        }
+    }
+
+    #[inline(always)]
+    fn shuffle(&self, rule: usize, state: &[u64], next: &mut [u64], words: usize, entries: &[u64]) {
+        let word = |word: usize| if words == 1 { 0 } else { word };
+        for carry in self.carries.row(rule) {
+            let bits = state[word(carry.from.into())] & carry.mask;
+            next[word(carry.to.into())] |= bits.rotate_left(carry.turn);
+        }
+        for Lookup { from, to, first } in self.lookups.row(rule) {
+            let code = state[word(from.word as usize)] >> from.shift & from.mask;
+            next[word(*to as usize)] |= entries[*first as usize + code as usize];
+        }
+    }
+
+    /// Each round makes one successor of every state that still has a legal rule.
+    #[inline(always)]
+    fn expand(
+        &self,
+        states: &[u64],
+        words: usize,
+        out: &mut Vec<u64>,
+        shuffle: impl Fn(usize, &[u64], &mut [u64]),
+    ) {
+        let (mut legal, mut parents, mut active) = ([self.rules; BATCH], [0u8; BATCH], 0);
+        self.guards.gather(states, words, &mut legal, |a, b| a & b);
+        for parent in 0..(states.len() / words).min(BATCH) {
+            let rules = legal[parent];
+            (legal[active % BATCH], parents[active % BATCH]) = (rules, parent as u8);
+            active += usize::from(rules != 0);
+        }
+        while active > 0 {
+            let first = out.len();
+            out.resize(first + active * words, 0);
+            active = 0;
+            for (at, next) in (0..BATCH).zip(out[first..].chunks_exact_mut(words)) {
+                let (rules, parent) = (legal[at], parents[at]);
+                let rule = rules.trailing_zeros() as usize;
+                let state = &states[usize::from(parent) * words..][..words];
+                self.mask(rule, state, next, words);
+                shuffle(rule, state, next);
+                let rest = rules & rules.wrapping_sub(1);
+                (legal[active % BATCH], parents[active % BATCH]) = (rest, parent);
+                active += usize::from(rest != 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! A set of packed states: open addressing, probed in batches, in shards that threads take in turn.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::{BATCH, by_width, hash};
+use crate::{Budget, Limit, Zeroed, prefetch};
+
+/// How many probes ahead a slot is fetched.
+const AHEAD: usize = 24;
+/// Up to this many slots a table is kept sparse, since it is in the cache anyway.
+const SMALL: usize = 1 << 15;
+
+/// A slot holds a state's difference from the origin, so that zeros are free slots. The origin is
+/// thus always a member.
+struct Shard {
+    origin: Box<[u64]>,
+    /// How many bits of a hash pick the shard.
+    skipped: u32,
+    slots: Zeroed<u64>,
+    capacity: usize,
+    count: usize,
+    /// The members that came since they were last taken.
+    fresh: Vec<u64>,
+}
+
+impl Shard {
+    fn new(origin: &[u64], skipped: u32) -> Self {
+        let slots = vec![0; origin.len()].into();
+        Self { origin: origin.into(), skipped, slots, capacity: 1, count: 0, fresh: vec![] }
+    }
+
+    #[inline(always)]
+    fn home(&self, state: &[u64]) -> usize {
+        ((u128::from(hash(state) << self.skipped) * self.capacity as u128) >> 64) as usize
+    }
+
+    fn make_room(&mut self, more: usize, budget: &Budget) -> Result<(), Limit> {
+        let (needed, words) = (self.count + more, self.origin.len());
+        let is_small = self.capacity << self.skipped < SMALL;
+        if needed * if is_small { 12 } else { 4 } < 3 * self.capacity {
+            return Ok(());
+        }
+        let capacity = if is_small { 10 * needed } else { 9 * needed / 4 };
+        let old = std::mem::replace(&mut self.slots, Zeroed::new(capacity * words, budget)?);
+        (self.capacity, self.count) = (capacity, 0);
+        let (kept, mut states) = (self.fresh.len(), vec![]);
+        for slots in old.chunks(BATCH * words) {
+            by_width!(words, words => {
+                members(slots, &self.origin[..words], &mut states);
+                self.insert_batch(&states, words)
+            });
+            self.fresh.truncate(kept);
+        }
+        budget.poll()
+    }
+
+    fn insert(&mut self, states: &[u64], budget: &Budget) -> Result<(), Limit> {
+        let width = self.origin.len();
+        for batch in states.chunks(BATCH * width) {
+            self.make_room(batch.len() / width, budget)?;
+            budget.reserve(&mut self.fresh, batch.len())?;
+            by_width!(width, words => self.insert_batch(batch, words));
+        }
+        Ok(())
+    }
+
+    /// Only a collision takes a branch: the slot and the list are written whether or not a state is new.
+    #[inline(always)]
+    fn insert_batch(&mut self, states: &[u64], words: usize) {
+        let (states, mut homes) = (states.chunks_exact(words), [0; BATCH + AHEAD]);
+        homes
+            .iter_mut()
+            .zip(states.clone())
+            .for_each(|(home, state)| *home = self.home(state) * words);
+        let first = self.fresh.len();
+        self.fresh.resize(first + states.len() * words, 0);
+        let (slots, origin) = (&mut self.slots[..], &self.origin[..words]);
+        let (fresh, mut end) = (&mut self.fresh[first..], 0);
+        homes[..AHEAD].iter().for_each(|&home| prefetch(slots, home));
+        for (index, state) in (0..BATCH).zip(states) {
+            prefetch(slots, homes[index + AHEAD]);
+            let (at, is_new) = probe(slots, homes[index], state, origin);
+            for word in 0..words {
+                (slots[at + word], fresh[end + word]) = (state[word] ^ origin[word], state[word]);
+            }
+            end += usize::from(is_new) * words;
+        }
+        self.count += end / words;
+        self.fresh.truncate(first + end);
+    }
+}
+
+/// Lists the states that some slots hold.
+#[inline(always)]
+fn members(slots: &[u64], origin: &[u64], states: &mut Vec<u64>) {
+    states.resize(slots.len(), 0);
+    let (words, mut end) = (origin.len(), 0);
+    for slot in slots.chunks_exact(words) {
+        (0..words).for_each(|word| states[end + word] = slot[word] ^ origin[word]);
+        end += usize::from(slot.iter().fold(0, |bits, word| bits | word) != 0) * words;
+    }
+    states.truncate(end);
+}
+
+/// Where a state is or belongs, and whether it is missing.
+#[inline(always)]
+fn probe(slots: &[u64], mut at: usize, state: &[u64], origin: &[u64]) -> (usize, bool) {
+    let words = origin.len();
+    loop {
+        let (mut held, mut difference) = (0, 0);
+        for word in 0..words {
+            held |= slots[at + word];
+            difference |= slots[at + word] ^ state[word] ^ origin[word];
+        }
+        // One comparison, so that only a collision is a surprise.
+        if std::hint::select_unpredictable(held == 0, 0, difference) == 0 {
+            return (at, difference != 0);
+        }
+        at = if at + words == slots.len() { 0 } else { at + words };
+    }
+}
+
+pub(super) struct Seen {
+    words: usize,
+    shards: Vec<Mutex<Shard>>,
+}
+
+fn lock(shard: &Mutex<Shard>) -> MutexGuard<'_, Shard> {
+    shard.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[inline(always)]
+fn shard_of(state: &[u64], shards: usize) -> usize {
+    (((hash(state) >> 32) * shards as u64) >> 32) as usize
+}
+
+impl Seen {
+    /// The origin is its one member, and is not fresh.
+    pub(super) fn new(origin: &[u64]) -> Self {
+        Self { words: origin.len(), shards: vec![Mutex::new(Shard::new(origin, 0))] }
+    }
+
+    fn shards(&mut self) -> impl Iterator<Item = &mut Shard> {
+        self.shards.iter_mut().map(|shard| shard.get_mut().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// How many members it has beside the origin, and how many slots.
+    pub(super) fn load(&mut self) -> (usize, usize) {
+        self.shards().fold((0, 0), |sum, shard| (sum.0 + shard.count, sum.1 + shard.capacity))
+    }
+
+    /// Lets threads work side by side, and the table grow a part at a time. Nothing may be fresh.
+    pub(super) fn split(&mut self, budget: &Budget) -> Result<(), Limit> {
+        if self.shards.len() > 1 {
+            return Ok(());
+        }
+        let (mut states, count) = (vec![], (4 * budget.threads()).clamp(8, 64).next_power_of_two());
+        let whole = lock(&self.shards[0]);
+        members(&whole.slots, &whole.origin, &mut states);
+        let shards =
+            (0..count).map(|_| Mutex::new(Shard::new(&whole.origin, count.ilog2()))).collect();
+        drop(whole);
+        self.shards = shards;
+        self.insert(&states, &mut vec![], 0, budget)?;
+        self.take_fresh();
+        Ok(())
+    }
+
+    /// `bins` is scratch space. Threads begin at different shards.
+    pub(super) fn insert(
+        &self,
+        states: &[u64],
+        bins: &mut Vec<Vec<u64>>,
+        thread: usize,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        let count = self.shards.len();
+        if count == 1 {
+            return lock(&self.shards[0]).insert(states, budget);
+        }
+        bins.resize(count, vec![]);
+        by_width!(self.words, words => for state in states.chunks_exact(words) {
+            bins[shard_of(state, count)].extend(state.iter().copied());
+        });
+        // A shard that is busy is left until the others are done.
+        for waits in [false, true] {
+            for index in (0..count).map(|index| (index + 4 * thread) % count) {
+                let (bin, shard) = (&mut bins[index], &self.shards[index]);
+                if !bin.is_empty()
+                    && let Some(mut shard) =
+                        if waits { Some(lock(shard)) } else { shard.try_lock().ok() }
+                {
+                    shard.insert(bin, budget)?;
+                    bin.clear();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The members that came since it was last asked, in several lists.
+    pub(super) fn take_fresh(&mut self) -> Vec<Vec<u64>> {
+        let lists = self.shards().map(|shard| std::mem::take(&mut shard.fresh));
+        lists.filter(|list| !list.is_empty()).collect()
+    }
+
+    pub(super) fn clear(&mut self) {
+        for shard in self.shards() {
+            shard.slots.fill(0);
+            shard.count = 0;
+        }
+    }
+
+    /// A function that appends those of some states that are members.
+    pub(super) fn selector(&mut self) -> impl Fn(&[u64], &mut Vec<u64>) + Sync {
+        let width = self.words;
+        let shards: Vec<_> = self.shards().map(|shard| &*shard).collect();
+        move |states, out| {
+            by_width!(width, words => {
+                let place = |state: &[u64]| {
+                    let shard = shards[shard_of(state, shards.len())];
+                    (shard, shard.home(state) * words)
+                };
+                let states = states.chunks_exact(words);
+                states.clone().map(place).for_each(|(shard, home)| prefetch(&shard.slots, home));
+                for state in states {
+                    let (shard, home) = place(state);
+                    if !probe(&shard.slots, home, state, &shard.origin[..words]).1 {
+                        out.extend_from_slice(state);
+                    }
+                }
+            })
+        }
+    }
+}
