@@ -65,6 +65,8 @@ pub struct System {
     pub require: Checked,
     /// Whether it holds for every case of the model that has an equal view.
     pub shareable: bool,
+    /// Whether it rests on the model's terrain, other than through its view.
+    pub read_terrain: bool,
 }
 
 impl System {
@@ -86,8 +88,9 @@ impl System {
         let autos = lowering.actions(&rules.moves().autos, true, &scene)?;
         let require = lowering.condition(&rules.require, &scene)?;
         let (shareable, terms) = (!lowering.read_case, std::mem::take(&mut lowering.terms));
+        let read_terrain = lowering.read_terrain;
         drop(lowering);
-        Ok(Self { view, terms, moves, autos, require, shareable })
+        Ok(Self { view, terms, moves, autos, require, shareable, read_terrain })
     }
 
     /// The view with each field's bounds drawn in to what any case of the model can reach.

@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 
 use puz_model::{Algorithm, Board, Cell, Graph, Joins, Outcome};
-use search_core::grid::regions::Regions;
 use search_core::{Budget, Limit};
 
-use super::{Class, Membership, detail, joins_of, outcome};
+use super::{Class, Membership, explain_fill, filled, joins_of};
 use crate::method::{Method, Plan, Refusal};
 use crate::{Explanation, Job};
 
@@ -33,14 +32,14 @@ impl Plan for Filling<'_> {
     fn explain(&self) -> Explanation {
         Explanation {
             layout: "a region's number for each cell".into(),
-            algorithm: format!("{} from each cell that is in no region yet", self.algorithm.name()),
+            algorithm: explain_fill(self.algorithm),
             ..Explanation::default()
         }
     }
 
     fn run(self: Box<Self>) -> Result<Outcome, Refusal> {
         let (job, model) = (self.job, self.job.model());
-        let (sizes, mut by_cell) = match (&model.board, self.joins) {
+        let (sizes, by_cell) = match (&model.board, self.joins) {
             (Board::Grid(grid), Some(joins)) => {
                 let (membership, state) = (Membership::new(job, joins)?, job.instance.setting());
                 self.fill(&|cell| membership.class(state.content(model, cell)), &|cell, near| {
@@ -60,11 +59,7 @@ impl Plan for Filling<'_> {
             }
             _ => Default::default(),
         };
-        let by_cell = job.wants.regions.then(|| {
-            renumber_by_size(&sizes, &mut by_cell);
-            by_cell
-        });
-        Ok(outcome(job, self.algorithm.name(), Regions::of_sizes(&sizes, detail(job)), by_cell))
+        Ok(filled(job, self.algorithm, &sizes, by_cell))
     }
 }
 
@@ -116,14 +111,4 @@ fn both_ways(graph: &Graph, budget: &Budget) -> Result<Vec<[Cell; 2]>, Limit> {
         graph.edges.iter().flat_map(|&[from, to]| [[from, to], [to, from]]).collect();
     edges.sort_unstable();
     Ok(edges)
-}
-
-fn renumber_by_size(sizes: &[u32], by_cell: &mut [u32]) {
-    let mut largest_first: Vec<usize> = (0..sizes.len()).collect();
-    largest_first.sort_by_key(|&region| std::cmp::Reverse(sizes[region]));
-    let mut numbers = vec![0; sizes.len() + 1];
-    for (number, region) in (1..).zip(largest_first) {
-        numbers[region + 1] = number;
-    }
-    by_cell.iter_mut().for_each(|region| *region = numbers[*region as usize]);
 }

@@ -7,8 +7,8 @@ pub use fill::RegionFill;
 pub use unions::RegionUnions;
 
 use puz_model::{
-    Answer, Ask, Content, Evaluator, Evidence, Halt, Joins, Model, Outcome, Pair, Regions, State,
-    Stats, Verdict,
+    Algorithm, Answer, Ask, Content, Evaluator, Evidence, Halt, Joins, Model, Outcome, Pair,
+    Regions, State, Stats, Verdict,
 };
 use search_core::grid::regions::{self, Detail};
 
@@ -74,4 +74,27 @@ fn outcome(
     };
     let stats = Stats { algorithm, ..Stats::default() };
     Outcome { verdict: Verdict::Solved(Answer::Count(answer.into())), evidence, stats }
+}
+
+fn explain_fill(algorithm: Algorithm) -> String {
+    format!("{} from each cell that is in no region yet", algorithm.name())
+}
+
+/// `by_cell` counts the regions from 1, in the order of `sizes`.
+fn filled(job: Job, algorithm: Algorithm, sizes: &[u32], mut by_cell: Vec<u32>) -> Outcome {
+    let by_cell = job.wants.regions.then(|| {
+        renumber_by_size(sizes, &mut by_cell);
+        by_cell
+    });
+    outcome(job, algorithm.name(), regions::Regions::of_sizes(sizes, detail(job)), by_cell)
+}
+
+fn renumber_by_size(sizes: &[u32], by_cell: &mut [u32]) {
+    let mut largest_first: Vec<usize> = (0..sizes.len()).collect();
+    largest_first.sort_by_key(|&region| std::cmp::Reverse(sizes[region]));
+    let mut numbers = vec![0; sizes.len() + 1];
+    for (number, region) in (1..).zip(largest_first) {
+        numbers[region + 1] = number;
+    }
+    by_cell.iter_mut().for_each(|region| *region = numbers[*region as usize]);
 }

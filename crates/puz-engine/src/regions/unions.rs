@@ -1,20 +1,24 @@
-//! The tuned way: union-find, over a grid's runs or a graph's edges.
+//! The tuned way: union-find, over a grid's runs or a graph's edges; or a fill on bytes.
 
 use hashbrown::HashMap;
-use puz_model::{Board, Content, Graph, Grid, Joins, Outcome, Picture};
-use search_core::grid::regions::{self, Regions};
+use puz_model::{Algorithm, Board, Content, Graph, Grid, Joins, Outcome, Picture};
+use search_core::grid::regions::{self, Order, Regions};
 use search_core::grid::{Offset, Plane};
 use search_core::{DisjointSets, Limit, Zeroed};
 
-use super::{Membership, detail, joins_of, outcome};
+use super::{Membership, detail, explain_fill, filled, joins_of, outcome};
 use crate::method::{Method, Plan, Refusal};
 use crate::{Explanation, Job};
+
+const UNION_FIND: &str = "union-find";
 
 pub struct RegionUnions;
 
 struct Uniting<'a> {
     job: Job<'a>,
     joins: Option<&'a Joins>,
+    /// The search that fills each region, if one is named or each cell's region is wanted.
+    fill: Option<Algorithm>,
 }
 
 impl Method for RegionUnions {
@@ -24,33 +28,33 @@ impl Method for RegionUnions {
 
     fn plan<'a>(&self, job: Job<'a>) -> Result<Box<dyn Plan + 'a>, Refusal> {
         let joins = joins_of(job)?;
-        if job.algorithm.is_some() {
-            return Err(Refusal::unfit("an algorithm is named"));
-        } else if job.wants.regions {
-            return Err(Refusal::unfit("a drawing needs the region of each cell"));
+        let fill = job.algorithm.or(job.wants.regions.then_some(Algorithm::Bfs));
+        if fill.is_some() && joins.is_none() {
+            return Err(Refusal::unfit("an algorithm is named, or each node's region is drawn"));
         }
-        Ok(Box::new(Uniting { job, joins }))
+        Ok(Box::new(Uniting { job, joins, fill }))
     }
 }
 
 impl Plan for Uniting<'_> {
     fn explain(&self) -> Explanation {
-        let (layout, algorithm) = match self.joins {
-            Some(_) => {
-                ("runs of like cells, a strip of rows at a time", "union-find over the runs")
+        let (layout, algorithm) = match (self.fill, self.joins) {
+            (Some(algorithm), _) => ("a byte for each cell", explain_fill(algorithm)),
+            (_, Some(_)) => {
+                ("runs of like cells, a strip of rows at a time", "union-find over the runs".into())
             }
-            None => ("a parent for each node", "union-find over the edges"),
+            _ => ("a parent for each node", "union-find over the edges".into()),
         };
-        Explanation { layout: layout.into(), algorithm: algorithm.into(), ..Explanation::default() }
+        Explanation { layout: layout.into(), algorithm, ..Explanation::default() }
     }
 
     fn run(self: Box<Self>) -> Result<Outcome, Refusal> {
         let found = match (&self.job.model().board, self.joins) {
-            (Board::Grid(grid), Some(joins)) => on_grid(self.job, *grid, joins)?,
+            (Board::Grid(grid), Some(joins)) => return on_grid(self.job, *grid, joins, self.fill),
             (Board::Graph(graph), _) => on_graph(self.job, graph)?,
             _ => Regions::default(),
         };
-        Ok(outcome(self.job, "union-find", found, None))
+        Ok(outcome(self.job, UNION_FIND, found, None))
     }
 }
 
@@ -68,7 +72,12 @@ fn on_graph(job: Job, graph: &Graph) -> Result<Regions, Limit> {
     Ok(Regions::of_sizes(&sizes, detail(job)))
 }
 
-fn on_grid(job: Job, grid: Grid, joins: &Joins) -> Result<Regions, Refusal> {
+fn on_grid(
+    job: Job,
+    grid: Grid,
+    joins: &Joins,
+    fill: Option<Algorithm>,
+) -> Result<Outcome, Refusal> {
     let (instance, legend) = (job.instance, &job.model().legend);
     let membership = Membership::new(job, joins)?;
     let mut numbers = HashMap::new();
@@ -97,5 +106,17 @@ fn on_grid(job: Job, grid: Grid, joins: &Joins) -> Result<Regions, Refusal> {
         }
     };
     let steps: Vec<Offset> = membership.directions.iter().map(|way| (way.row, way.col)).collect();
-    Ok(regions::find(grid.into(), &steps, classes, detail(job), job.budget)?)
+    let Some(algorithm) = fill else {
+        let found = regions::find(grid.into(), &steps, classes, detail(job), job.budget)?;
+        return Ok(outcome(job, UNION_FIND, found, None));
+    };
+    let order = if algorithm == Algorithm::Dfs { Order::NewestFirst } else { Order::OldestFirst };
+    let drawn = if job.wants.regions { grid.cell_count() as usize } else { 0 };
+    let mut numbers = job.budget.filled(0, drawn)?;
+    let sizes = regions::fill(grid.into(), &steps, classes, order, job.budget, |cell, region| {
+        if let Some(number) = numbers.get_mut(cell as usize) {
+            *number = region;
+        }
+    })?;
+    Ok(filled(job, algorithm, &sizes, numbers))
 }

@@ -4,39 +4,21 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use puz_model::{Cell, Code, GroundChange, Instance, Interpreter, Picture, State, Thing};
-use search_core::Budget;
+use puz_model::{Cell, GroundChange, Instance, Interpreter, Picture, State, Thing};
 use search_core::grid::corners::Corners;
 use search_core::grid::{Offset, Shape};
+use search_core::{Budget, Zeroed};
 
 use super::crossing::Crossing;
 use super::gait::Footing;
-use super::rules::Rule;
-use super::strides::Strides;
+use super::kept::Kept;
+use super::rulebook::Rulebook;
 use crate::Job;
-use crate::ground::{Census, Field, FieldId, MachineCode, Palette, Style, System, Term, View};
+use crate::ground::{Census, Field, Palette, Style, Term, View};
 use crate::method::Refusal;
 
 /// With more, the variables are the puzzle, and a layer of cells for each of their values is waste.
 const MOST_SLOTS: usize = 64;
-
-/// A result that is worked out once. A limit or a fault is not kept.
-struct Kept<T>(Mutex<Option<Result<Arc<T>, Refusal>>>);
-
-impl<T> Default for Kept<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<T> Kept<T> {
-    fn get(&self, work_out: impl FnOnce() -> Result<T, Refusal>) -> Result<Arc<T>, Refusal> {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let result = kept.clone().unwrap_or_else(|| work_out().map(Arc::new));
-        *kept = Some(result.clone()).filter(|result| !matches!(result, Err(Refusal::Halt(_))));
-        result
-    }
-}
 
 /// What two cases of a model must share to share a chart.
 #[derive(PartialEq)]
@@ -56,29 +38,16 @@ pub struct Start {
     pub fields: Rc<[i64]>,
 }
 
-pub enum Moves {
-    Strides(Strides),
-    /// With the reason why they are not strides.
-    Machine(Box<MachineCode>, Refusal),
-}
-
 pub struct Chart {
-    pub system: System,
-    pub moves: Moves,
+    pub book: Arc<Rulebook>,
     pub shape: Shape,
     pub picture: Arc<Picture>,
-    /// The code of what lies off the board.
-    pub off_board: Code,
-    /// The fields of the walker's row and column.
-    pub place: [FieldId; 2],
     walker: Thing,
     /// The picture's pieces: all of them, and those that are part of the terrain.
     pictured: State,
     still: State,
     queries: AtomicU64,
-    rules: Kept<Vec<Rule>>,
-    crossing: Kept<Crossing>,
-    footing: Kept<Footing>,
+    gates: Kept<Vec<Zeroed<u8>>>,
     corners: Kept<Corners>,
 }
 
@@ -96,18 +65,17 @@ impl Chart {
             added: added.chain(instance.several.as_ref().map(|several| several.piece)).collect(),
             has_strides: job.shortcuts.allow(super::STRIDES),
         };
-        let has_strides = key.has_strides;
         let kept = {
             let latest = model.attached::<Latest>();
             let mut latest = latest.0.lock().unwrap_or_else(PoisonError::into_inner);
             latest.take_if(|(other, _)| *other != key);
             Arc::clone(&latest.get_or_insert_with(|| (key, Arc::default())).1)
         };
-        kept.get(|| Self::new(instance, has_strides, job.budget))
+        kept.get(|| Self::new(job))
     }
 
-    fn new(instance: &Instance, has_strides: bool, budget: &Budget) -> Result<Self, Refusal> {
-        let model = &*instance.model;
+    fn new(job: Job) -> Result<Self, Refusal> {
+        let (instance, model, budget) = (job.instance, job.model(), job.budget);
         let (pictured, census) =
             (State::pictured(model, &instance.picture), Census::new(&model.rules));
         let setting = setting(&pictured, instance);
@@ -130,57 +98,33 @@ impl Chart {
         let token =
             view.tokens.iter().position(|&code| view.palette.piece_code(walker) == Some(code));
         let place = [Field::Row, Field::Col].map(|field| view.id(field(token.unwrap_or(0))));
-        let (system, moves) = lower(instance, view, place, has_strides, budget)?;
+        let book = Rulebook::of(job, view, place)?;
         let mut still = pictured.clone();
         still.pieces.retain(|&(_, piece)| piece != walker);
         Ok(Self {
-            shape: system.view.frame.into(),
+            shape: book.shape,
+            book,
             picture: Arc::clone(&instance.picture),
-            off_board: model.legend.entries().len() as Code,
-            system,
-            moves,
-            place,
             walker,
             pictured,
             still,
             queries: 0.into(),
-            rules: Kept::default(),
-            crossing: Kept::default(),
-            footing: Kept::default(),
+            gates: Kept::default(),
             corners: Kept::default(),
         })
     }
 
-    pub fn strides(&self) -> Result<&Strides, Refusal> {
-        match &self.moves {
-            Moves::Strides(strides) => Ok(strides),
-            Moves::Machine(_, reason) => Err(reason.clone()),
-        }
+    /// The picture's codes, or none if they are wider than bytes.
+    pub fn bytes(&self) -> &[u8] {
+        if let Picture::Bytes(codes) = &*self.picture { codes } else { &[] }
     }
 
-    /// The codes that the picture shows.
-    pub fn shown(&self) -> &[Code] {
-        self.system.view.shown.as_deref().unwrap_or_default()
-    }
-
-    /// The picture's codes, if they are bytes.
-    pub fn bytes(&self) -> Result<&[u8], Refusal> {
-        match &*self.picture {
-            Picture::Bytes(codes) => Ok(codes),
-            Picture::Wide(_) => Err(Refusal::unfit("the legend has more than 256 symbols")),
-        }
-    }
-
-    fn rules(&self, job: Job) -> Result<Arc<Vec<Rule>>, Refusal> {
-        self.rules.get(|| Rule::all(self, job.instance))
-    }
-
-    pub fn crossing(&self, job: Job) -> Result<Arc<Crossing>, Refusal> {
-        self.crossing.get(|| Crossing::new(self, &self.rules(job)?, job.budget))
-    }
-
-    pub fn gait(&self, job: Job) -> Result<Arc<Footing>, Refusal> {
-        self.footing.get(|| Footing::new(self, &self.rules(job)?))
+    pub fn gates(
+        &self,
+        crossing: &Crossing,
+        budget: &Budget,
+    ) -> Result<Arc<Vec<Zeroed<u8>>>, Refusal> {
+        self.gates.get(|| crossing.gates(self, budget))
     }
 
     pub fn corners(&self, footing: &Footing, budget: &Budget) -> Result<Arc<Corners>, Refusal> {
@@ -193,7 +137,7 @@ impl Chart {
     }
 
     pub fn starts(&self, job: Job) -> Result<Vec<Start>, Refusal> {
-        let (instance, system) = (job.instance, &self.system);
+        let (instance, system) = (job.instance, &self.book.system);
         let start = |state: &State| {
             let mut fields = system
                 .view
@@ -226,18 +170,18 @@ impl Chart {
     /// Reads the walker's place from the fields, and leaves zeros.
     #[inline]
     pub fn take_place(&self, fields: &mut [i64]) -> Offset {
-        self.place.map(|field| std::mem::take(&mut fields[field]) - 1).into()
+        self.book.place.map(|field| std::mem::take(&mut fields[field]) - 1).into()
     }
 
     #[inline]
     pub fn put_place(&self, (row, column): Offset, fields: &mut [i64]) {
-        (fields[self.place[0]], fields[self.place[1]]) = (row + 1, column + 1);
+        (fields[self.book.place[0]], fields[self.book.place[1]]) = (row + 1, column + 1);
     }
 
     pub fn state(&self, cell: Cell, fields: &[i64]) -> State {
-        let (view, mut state) = (&self.system.view, self.still.clone());
+        let (view, mut state) = (&self.book.system.view, self.still.clone());
         for (token, &code) in view.tokens.iter().enumerate() {
-            let is_walker = view.id(Field::Row(token)) == self.place[0];
+            let is_walker = view.id(Field::Row(token)) == self.book.place[0];
             let cell = if is_walker { cell } else { view.token_cell(fields, token) };
             state.set_piece(cell, view.palette.part(code).map(|part| part.thing));
         }
@@ -251,39 +195,4 @@ fn setting(pictured: &State, instance: &Instance) -> State {
     let mut state = State { values: instance.values.clone(), ..pictured.clone() };
     instance.added.iter().for_each(|&(cell, piece)| state.set_piece(cell, Some(piece)));
     state
-}
-
-/// Spells out as few steps of a long slide as will do, since there may be thousands.
-fn lower(
-    instance: &Instance,
-    view: View,
-    place: [FieldId; 2],
-    has_strides: bool,
-    budget: &Budget,
-) -> Result<(System, Moves), Refusal> {
-    let lower = |spelt_steps| {
-        let mut view = view.clone();
-        view.spelt_steps = spelt_steps;
-        System::new(instance, view, budget)
-    };
-    let has_long_slides = |system: &System| {
-        system.moves.iter().chain(&system.autos).any(|action| action.longest.is_some())
-    };
-    let mut system = lower(0);
-    if instance.model.rules.exprs.reads_passed() {
-        for spelt_steps in [4, 16, 64, i64::MAX] {
-            if let Err(Refusal::Unfit(_)) = system {
-                system = lower(spelt_steps);
-            }
-        }
-    }
-    let mut system = system?;
-    let reason = match has_strides.then(|| Strides::new(&mut system, place, &instance.model)) {
-        Some(Ok(strides)) => return Ok((system, Moves::Strides(strides))),
-        Some(Err(reason)) => reason,
-        None => Refusal::unfit("stride tables are switched off"),
-    };
-    let system = if has_long_slides(&system) { lower(i64::MAX)? } else { system };
-    let code = Box::new(MachineCode::new(&system));
-    Ok((system, Moves::Machine(code, reason)))
 }

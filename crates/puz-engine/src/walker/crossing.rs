@@ -7,6 +7,7 @@ use search_core::grid::{Offset, Plane};
 use search_core::{Budget, Zeroed};
 
 use super::chart::Chart;
+use super::rulebook::Rulebook;
 use super::rules::Rule;
 use crate::method::Refusal;
 
@@ -20,39 +21,38 @@ pub struct Tolls {
 
 pub struct Crossing {
     steps: Vec<Offset>,
-    gates: Vec<Zeroed<u8>>,
+    /// For each step.
+    filters: Vec<Vec<Filter>>,
     /// The tolls by which every step costs 1.
     pub open: Table,
     tolls: Result<Tolls, Refusal>,
 }
 
 impl Crossing {
-    pub fn new(chart: &Chart, rules: &[Rule], budget: &Budget) -> Result<Self, Refusal> {
+    pub fn new(book: &Rulebook, rules: &[Rule]) -> Result<Self, Refusal> {
         let is_open = |code: usize| {
             rules.iter().any(|rule| rule.entry.get(code).is_some_and(Option::is_some))
         };
         let open = std::array::from_fn(|code| if is_open(code) { 2 } else { 0 });
-        let steps = rules.iter().map(|rule| rule.step).collect();
-        let mut crossing = Self { steps, gates: Vec::new(), open, tolls: tolls(chart, rules) };
-        if !crossing.course(chart, &open, &[]).fits() {
-            return Err(Refusal::unfit("the steps are many or long"));
+        let steps: Vec<Offset> = rules.iter().map(|rule| rule.step).collect();
+        let any_board = Plane { codes: &[], table: &open };
+        if !(Course { shape: book.shape, steps: &steps, tolls: any_board, gates: &[] }).fits() {
+            return Err(Refusal::unfit("the steps are long"));
         }
-        let filters: Vec<_> = rules.iter().map(|rule| filters(chart, rule, &open)).collect();
-        if filters.iter().any(|filters| !filters.is_empty()) {
-            crossing.gates = filters
-                .chunks(8)
-                .map(|steps| gate_plane(chart, steps, budget))
-                .collect::<Result<_, _>>()?;
-        }
-        Ok(crossing)
+        let filters = rules.iter().map(|rule| filters(book, rule, &open)).collect();
+        Ok(Self { steps, filters, open, tolls: tolls(book, rules) })
     }
 
     pub fn tolls(&self) -> Result<&Tolls, Refusal> {
         self.tolls.as_ref().map_err(Refusal::clone)
     }
 
-    pub fn gates(&self) -> Vec<Plane<'_>> {
-        self.gates.iter().map(|plane| Plane::of(plane)).collect()
+    /// The planes of [`Course::gates`].
+    pub fn gates(&self, chart: &Chart, budget: &Budget) -> Result<Vec<Zeroed<u8>>, Refusal> {
+        if self.filters.iter().all(Vec::is_empty) {
+            return Ok(Vec::new());
+        }
+        self.filters.chunks(8).map(|steps| gate_plane(chart, steps, budget)).collect()
     }
 
     pub fn course<'a>(
@@ -61,12 +61,12 @@ impl Crossing {
         table: &'a Table,
         gates: &'a [Plane<'a>],
     ) -> Course<'a> {
-        let tolls = Plane { codes: chart.bytes().unwrap_or_default(), table };
+        let tolls = Plane { codes: chart.bytes(), table };
         Course { shape: chart.shape, steps: &self.steps, tolls, gates }
     }
 }
 
-fn tolls(chart: &Chart, rules: &[Rule]) -> Result<Tolls, Refusal> {
+fn tolls(book: &Rulebook, rules: &[Rule]) -> Result<Tolls, Refusal> {
     let mut costs = [None; 256];
     for (code, cost) in rules.iter().flat_map(|rule| rule.entry.iter().enumerate()) {
         let Some(cost) = *cost else { continue };
@@ -77,7 +77,7 @@ fn tolls(chart: &Chart, rules: &[Rule]) -> Result<Tolls, Refusal> {
     let unit = costs.iter().flatten().copied().fold(0, num_integer::gcd).max(1);
     let highest = costs.iter().flatten().copied().max().unwrap_or(0);
     if highest / unit > Course::HIGHEST_COST.into()
-        || highest.checked_mul(2 * chart.shape.cells() as Cost).is_none()
+        || highest.checked_mul(2 * book.shape.cells() as Cost).is_none()
     {
         return Err(Refusal::unfit("costs are large or differ widely"));
     }
@@ -95,9 +95,9 @@ struct Look {
 type Filter = Vec<[Look; 2]>;
 
 /// What a step needs besides a toll that is not 0.
-fn filters(chart: &Chart, rule: &Rule, open: &Table) -> Vec<Filter> {
+fn filters(book: &Rulebook, rule: &Rule, open: &Table) -> Vec<Filter> {
     let look = |offset, byte: &dyn Fn(usize) -> u8| {
-        let off_board = chart.off_board as usize;
+        let off_board = book.off_board as usize;
         Look {
             offset,
             table: std::array::from_fn(|code| byte(code.min(off_board))),
@@ -115,7 +115,7 @@ fn filters(chart: &Chart, rule: &Rule, open: &Table) -> Vec<Filter> {
     }
     if let Some(gate) = &rule.gate {
         // Eight codes of the second cell at a time: the first cell says which of them pass.
-        let codes: Vec<Code> = chart.shown().iter().copied().chain([chart.off_board]).collect();
+        let codes: Vec<Code> = book.shown().iter().copied().chain([book.off_board]).collect();
         let pair = |eight: &[Code]| {
             let bits = |has: &dyn Fn(usize) -> bool| {
                 eight.iter().rev().fold(0, |bits, &code| bits << 1 | u8::from(has(code as usize)))
@@ -137,7 +137,7 @@ fn gate_plane(
     budget: &Budget,
 ) -> Result<Zeroed<u8>, Refusal> {
     const CELLS_IN_A_BAND: usize = 1 << 18;
-    let (shape, codes) = (chart.shape, chart.bytes()?);
+    let (shape, codes) = (chart.shape, chart.bytes());
     let mut plane = Zeroed::new(shape.cells(), budget)?;
     let rows_in_a_band = CELLS_IN_A_BAND.div_ceil(shape.width);
     let paint = |(band, cells): (usize, &mut [u8])| {

@@ -4,9 +4,10 @@ use puz_model::{Ask, Cell, Cost, State, Tally};
 use search_core::grid::Gauge;
 use search_core::space::{Node, StateGraph, Step};
 
-use super::chart::{Chart, Moves, Start};
+use super::chart::{Chart, Start};
 use super::goals::Test;
 use super::nodes::Nodes;
+use super::rulebook::Moves;
 use super::stepper::{Stepper, Stumble};
 use crate::Job;
 use crate::driver::PuzzleGraph;
@@ -33,15 +34,25 @@ pub struct Dense<'a> {
 }
 
 impl<'a> Dense<'a> {
-    pub fn new(job: Job<'a>, chart: &'a Chart, starts: &'a [Start], goal: &'a Condition) -> Self {
-        let view = &chart.system.view;
-        let mover = match &chart.moves {
-            Moves::Strides(strides) => {
-                Mover::Stepper(Stepper::new(chart, strides, Terrain::new(job.instance, view)))
-            }
+    /// If it `shares_slides`, each node must be expanded once, in order of cost.
+    pub fn new(
+        job: Job<'a>,
+        chart: &'a Chart,
+        starts: &'a [Start],
+        goal: &'a Condition,
+        shares_slides: bool,
+    ) -> Self {
+        let view = &chart.book.system.view;
+        let mover = match &chart.book.moves {
+            Moves::Strides(strides) => Mover::Stepper(Stepper::new(
+                chart,
+                strides,
+                Terrain::new(job.instance, view),
+                shares_slides,
+            )),
             Moves::Machine(code, _) => Mover::Machine(Machine::new(code, view, job.instance)),
         };
-        let strides = chart.strides().ok();
+        let strides = chart.book.strides().ok();
         let goal = Test::new(goal, chart, job);
         let goal_cells = goal.candidates();
         let steps = strides.and_then(|strides| strides.cheapest_steps());

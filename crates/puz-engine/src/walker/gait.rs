@@ -6,6 +6,7 @@ use search_core::grid::corners::{Corners, Gait, Slant};
 use search_core::grid::{Offset, Plane};
 
 use super::chart::Chart;
+use super::rulebook::Rulebook;
 use super::rules::Rule;
 use crate::method::Refusal;
 
@@ -16,7 +17,7 @@ pub struct Footing {
 }
 
 impl Footing {
-    pub fn new(chart: &Chart, rules: &[Rule]) -> Result<Self, Refusal> {
+    pub fn new(book: &Rulebook, rules: &[Rule]) -> Result<Self, Refusal> {
         let enters = |rule: &Rule, code: usize| rule.entry.get(code).is_some_and(Option::is_some);
         let open = std::array::from_fn(|code| rules.iter().any(|rule| enters(rule, code)).into());
         let manner = |step: Offset| {
@@ -27,7 +28,7 @@ impl Footing {
                 .iter()
                 .zip(open)
                 .all(|(&entry, open)| entry == (open > 0).then_some(cost));
-            Some((cost, slant(chart, rule, &open)?)).filter(|_| is_even)
+            Some((cost, slant(book, rule, &open)?)).filter(|_| is_even)
         };
         let shared = |steps: [Offset; 4]| -> Option<(Cost, Slant)> {
             let manners = steps.map(manner);
@@ -41,7 +42,7 @@ impl Footing {
             _ => None,
         };
         let gait = straight.zip(slanting).and_then(|((straight, _), (slanting, slant))| {
-            Gait::new(chart.shape, straight, slant, slanting)
+            Gait::new(book.shape, straight, slant, slanting)
         });
         let reason =
             "the moves are not the four or eight usual steps, over cells that are all alike";
@@ -53,13 +54,13 @@ impl Footing {
     }
 
     pub fn corners(&self, chart: &Chart, budget: &Budget) -> Result<Corners, Refusal> {
-        let open = Plane { codes: chart.bytes()?, table: &self.open };
+        let open = Plane { codes: chart.bytes(), table: &self.open };
         Ok(Corners::new(chart.shape, open, self.gait, budget)?)
     }
 }
 
 /// The usual rule about brushing past walls that a step's conditions amount to.
-fn slant(chart: &Chart, rule: &Rule, open: &[u8; 256]) -> Option<Slant> {
+fn slant(book: &Rulebook, rule: &Rule, open: &[u8; 256]) -> Option<Slant> {
     let brushed = [(rule.step.0, 0), (0, rule.step.1)];
     let side_of =
         |offset| brushed.iter().position(|&side| side == offset && !brushed.contains(&(0, 0)));
@@ -72,7 +73,7 @@ fn slant(chart: &Chart, rule: &Rule, open: &[u8; 256]) -> Option<Slant> {
         Some(gate) => Some((side_of(gate.cells[0])?, side_of(gate.cells[1])?, &gate.passes)),
         None => None,
     };
-    let shown = || chart.shown().iter().map(|&code| code as usize);
+    let shown = || book.shown().iter().map(|&code| code as usize);
     let tolerates = |most_walls: usize| {
         shown().flat_map(|first| shown().map(move |second| [first, second])).all(|codes| {
             let is_legal = sides.iter().all(|&(side, passes)| passes[codes[side]])

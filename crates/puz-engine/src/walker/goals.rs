@@ -22,8 +22,8 @@ pub struct Test<'a> {
 impl<'a> Test<'a> {
     pub fn new(condition: &'a Condition, chart: &'a Chart, job: Job<'a>) -> Self {
         let read = condition.terms.fields([condition.holds, condition.fails]);
-        let reads_place = read.iter().any(|field| chart.place.contains(field));
-        let tester = Tester::new(condition, &chart.system.view, job.instance);
+        let reads_place = read.iter().any(|field| chart.book.place.contains(field));
+        let tester = Tester::new(condition, &chart.book.system.view, job.instance);
         Self { job, chart, condition, tester, filter: None, reads_place }
     }
 
@@ -106,8 +106,11 @@ impl<'a> Test<'a> {
     /// The rows, or the columns, that pass the tests that read nothing else.
     fn lines(&self, tests: &[Term], axis: usize, size: usize) -> Vec<i64> {
         let terms = &self.condition.terms;
-        let own =
-            || tests.iter().filter(|&&test| terms.only_field(test) == Some(self.chart.place[axis]));
+        let own = || {
+            tests
+                .iter()
+                .filter(|&&test| terms.only_field(test) == Some(self.chart.book.place[axis]))
+        };
         let lines = own()
             .find_map(|&test| terms.pinned(test))
             .map_or(1..=size as i64, |(_, line)| line..=line);
@@ -122,13 +125,13 @@ impl<'a> Test<'a> {
     fn with_code(&self, tests: &[Term]) -> Option<Vec<Cell>> {
         const MOST_SCANS: usize = 4;
         let (terms, chart) = (&self.condition.terms, self.chart);
-        let viewpoint = Viewpoint { shape: chart.shape, place: chart.place };
+        let viewpoint = Viewpoint { shape: chart.shape, place: chart.book.place };
         let own: Vec<_> = tests
             .iter()
             .filter(|&&test| viewpoint.only_cell(terms, test) == Some((0, 0)))
             .collect();
         let passes = |&code: &Code| own.iter().all(|&&test| terms.value_at(test, code.into()) == 1);
-        let codes: Vec<Code> = chart.shown().iter().copied().filter(passes).collect();
+        let codes: Vec<Code> = chart.book.shown().iter().copied().filter(passes).collect();
         if own.is_empty() {
             None
         } else if codes.len() <= MOST_SCANS {

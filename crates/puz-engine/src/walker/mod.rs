@@ -1,15 +1,17 @@
 //! One piece that walks on a grid, with a few variables.
 //!
-//! A [`Chart`] holds what is learnt about one board. Its moves become [`strides`], most of whose
-//! work is looking up tables by legend code. From those, a [`Crossing`] is a byte for each cell,
-//! which the flood and corner kernels run on. Everything else goes to the driver, on [`Dense`] nodes.
+//! A [`rulebook`] holds the moves as [`strides`], most of whose work is looking up tables by legend
+//! code, and a [`Chart`] what is learnt about one board. A [`Crossing`] makes of them a byte for each
+//! cell, which the flood runs on. What no kernel fits goes to the driver, on [`Dense`] nodes.
 
 mod chart;
 mod crossing;
 mod dense;
 mod gait;
 mod goals;
+mod kept;
 mod nodes;
+mod rulebook;
 mod rules;
 mod stepper;
 mod strides;
@@ -18,7 +20,7 @@ use std::sync::Arc;
 
 use puz_model::{Answer, Ask, Cell, Evidence, ExprId, Outcome, Stats, Verdict};
 use search_core::grid::corners::Corners;
-use search_core::grid::flood;
+use search_core::grid::{Plane, flood};
 use search_core::space::Path;
 
 use self::chart::{Chart, Start};
@@ -33,15 +35,24 @@ use crate::{Explanation, Job, Note};
 
 const STRIDES: &str = "stride tables";
 const FLOOD: &str = "flood";
+const SHARED_SLIDES: &str = "shared slides";
 const CORNERS: &str = "corner graph";
 
 pub struct Walker;
 
 /// The fastest kernel that fits.
 enum Way {
-    Flood { crossing: Arc<Crossing>, goals: Vec<Cell> },
-    Corners { corners: Arc<Corners>, goal: Cell },
+    Flood {
+        crossing: Arc<Crossing>,
+        goals: Vec<Cell>,
+    },
+    Corners {
+        corners: Arc<Corners>,
+        goal: Cell,
+    },
     Search,
+    /// A search in order of cost, in which a slide ends where an earlier one has gone on.
+    SharedSlides,
 }
 
 struct Walk<'a> {
@@ -63,7 +74,7 @@ impl Method for Walker {
         let driver = Driver::new(job)?;
         let chart = Chart::of(job)?;
         let starts = chart.starts(job)?;
-        let goal = Condition::goal(job.instance, &chart.system.view, job.budget)?;
+        let goal = Condition::goal(job.instance, &chart.book.system.view, job.budget)?;
         let mut walk =
             Walk { job, driver, chart, starts, goal, way: Way::Search, notes: Vec::new() };
         walk.choose()?;
@@ -93,7 +104,9 @@ impl Walk<'_> {
 
     fn choose(&mut self) -> Result<(), Refusal> {
         let (job, chart) = (self.job, Arc::clone(&self.chart));
-        self.attempt(STRIDES, "moves are looked up by legend code", |_| chart.strides().map(drop))?;
+        self.attempt(STRIDES, "moves are looked up by legend code", |_| {
+            chart.book.strides().map(drop)
+        })?;
         let seeks_goal = matches!(job.ask, Ask::ShortestPath | Ask::AnyPath);
         let sweeps = matches!(job.ask, Ask::CountStates { .. } | Ask::FarthestState);
         if job.algorithm.is_some() || job.wants.visited || !(seeks_goal || sweeps) {
@@ -108,6 +121,16 @@ impl Walk<'_> {
                 self.way = way;
             }
         }
+        if chart
+            .book
+            .strides()
+            .is_ok_and(|strides| strides.list.iter().any(|stride| stride.track > 0))
+        {
+            let gain = "a slide costs the same at any length, so no stretch is slid along twice";
+            if let Some(way) = self.attempt(SHARED_SLIDES, gain, |_| Ok(Way::SharedSlides))? {
+                self.way = way;
+            }
+        }
         Ok(())
     }
 
@@ -116,7 +139,7 @@ impl Walk<'_> {
     }
 
     fn flood_way(&self, seeks_goal: bool) -> Result<Way, Refusal> {
-        let crossing = self.chart.crossing(self.job)?;
+        let crossing = self.chart.book.crossing(self.job)?;
         if !matches!(self.job.ask, Ask::CountStates { .. }) {
             crossing.tolls()?;
         }
@@ -129,7 +152,7 @@ impl Walk<'_> {
         /// On any board it costs no more than so many.
         const MANY_QUERIES: u64 = 8;
         let Self { job, chart, .. } = self;
-        let gait = chart.gait(*job)?;
+        let gait = chart.book.footing(*job)?;
         // Other cases decide when they are many, which must not change a path that is shown.
         let are_many = chart.count_query() >= job.shortcuts.threshold(MANY_QUERIES)
             && (job.shortcuts.eager || !job.wants.evidence);
@@ -149,7 +172,8 @@ impl Walk<'_> {
     fn flood(&self, crossing: &Crossing, goals: &[Cell]) -> Result<Outcome, Refusal> {
         let Job { ask, budget, wants, .. } = self.job;
         let starts: Vec<Cell> = self.starts.iter().map(|start| start.cell).collect();
-        let gates = crossing.gates();
+        let gates = self.chart.gates(crossing, budget)?;
+        let gates: Vec<_> = gates.iter().map(|plane| Plane::of(plane)).collect();
         if let Ask::CountStates { filter } = *ask {
             return self.count_states(
                 &crossing.course(&self.chart, &crossing.open, &gates),
@@ -178,7 +202,7 @@ impl Walk<'_> {
         let Job { instance, budget, .. } = self.job;
         let filter = filter
             .map(|filter| {
-                Condition::all(&[filter], instance, &self.chart.system.view, budget)
+                Condition::all(&[filter], instance, &self.chart.book.system.view, budget)
                     .map(|condition| (filter, condition))
             })
             .transpose()?;
@@ -228,7 +252,13 @@ impl Walk<'_> {
 
     /// A* pays for its heap only where the estimate is close, as it is when costs are constant.
     fn driver(&self) -> Driver<'_> {
-        let is_close = self.chart.strides().is_ok_and(|strides| strides.are_regular());
+        if let (Way::SharedSlides, Ask::AnyPath) = (&self.way, self.job.ask) {
+            // Pricing a path that is not a shortest one would expand its states again.
+            let mut driver = self.driver;
+            driver.job.ask = &Ask::ShortestPath;
+            return driver;
+        }
+        let is_close = self.chart.book.strides().is_ok_and(|strides| strides.are_regular());
         let has_aim = || Test::new(&self.goal, &self.chart, self.job).candidates().is_some();
         if is_close && has_aim() { self.driver.with_estimate() } else { self.driver }
     }
@@ -244,16 +274,16 @@ impl Plan for Walk<'_> {
             (Way::Corners { .. }, _) => {
                 ("a node for each corner of a wall", "astar among the corners")
             }
-            (Way::Search, _) => {
+            (Way::Search | Way::SharedSlides, _) => {
                 ("an array index: the cell, in a layer for each value of the variables", "")
             }
         };
         let mut explanation = match self.way {
-            Way::Search => self.driver().explain(),
+            Way::Search | Way::SharedSlides => self.driver().explain(),
             _ => Explanation { algorithm: algorithm.into(), ..Explanation::default() },
         };
         explanation.notes.extend(self.notes.iter().cloned());
-        let fields = self.chart.system.view.fields.iter();
+        let fields = self.chart.book.system.view.fields.iter();
         let bits = fields.map(|field| field.1.size().next_power_of_two().ilog2()).sum();
         Explanation { layout: layout.into(), bits_per_state: Some(bits), ..explanation }
     }
@@ -266,8 +296,10 @@ impl Plan for Walk<'_> {
                 let found = corners.shortest(self.starts[0].cell, *goal, wants.evidence, budget)?;
                 self.path_outcome(found, 1, CORNERS)
             }
-            Way::Search => {
-                self.driver().run(&mut Dense::new(self.job, &self.chart, &self.starts, &self.goal))
+            Way::Search | Way::SharedSlides => {
+                let shares_slides = matches!(self.way, Way::SharedSlides);
+                let Self { job, chart, starts, goal, .. } = &*self;
+                self.driver().run(&mut Dense::new(*job, chart, starts, goal, shares_slides))
             }
         }
     }

@@ -41,7 +41,7 @@ pub struct Nodes<'a> {
     pages_across: usize,
     pages_in_layer: usize,
     memo_length: usize,
-    budget: &'a Budget<'a>,
+    pub budget: &'a Budget<'a>,
 }
 
 impl<'a> Nodes<'a> {

@@ -1,6 +1,6 @@
 //! Takes strides.
 
-use puz_model::Code;
+use puz_model::Cell;
 use search_core::Limit;
 use search_core::grid::Offset;
 use search_core::space::Step;
@@ -35,6 +35,10 @@ struct Here {
 pub struct Stepper<'a> {
     chart: &'a Chart,
     strides: &'a Strides,
+    /// Empty for a picture whose codes are wide.
+    bytes: &'a [u8],
+    /// If slides are shared: for each node, the tracks of those that have come through it.
+    tracks: Option<Vec<u8>>,
     terrain: Terrain<'a>,
     registers: Vec<i64>,
     /// The layer whose fields are in the registers.
@@ -43,10 +47,17 @@ pub struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(chart: &'a Chart, strides: &'a Strides, terrain: Terrain<'a>) -> Self {
+    pub fn new(
+        chart: &'a Chart,
+        strides: &'a Strides,
+        terrain: Terrain<'a>,
+        shares_slides: bool,
+    ) -> Self {
         Self {
             chart,
             strides,
+            bytes: chart.bytes(),
+            tracks: shares_slides.then(Vec::new),
             terrain,
             registers: strides.code.registers(),
             loaded: None,
@@ -66,7 +77,9 @@ impl<'a> Stepper<'a> {
         let is_inland = (reach.0..shape.height as i64 - reach.0).contains(&place.0)
             && (reach.1..shape.width as i64 - reach.1).contains(&place.1);
         let here = Here { layer, place, cell: place.0 * shape.width as i64 + place.1, is_inland };
-        for stride in &self.strides.list {
+        let strides = self.strides;
+        for &index in &strides.from_code[self.code_of(here.cell as Cell)] {
+            let stride = &strides.list[index as usize];
             match stride.landing {
                 Landing::At(step) => self.attempt(stride, here, step, nodes, steps)?,
                 Landing::Computed(_) => self.attempt(stride, here, (0, 0), nodes, steps)?,
@@ -92,11 +105,31 @@ impl<'a> Stepper<'a> {
         let chart = self.chart;
         let direction = chart.shape.shortest(direction).unwrap_or_default();
         let far = |length| (direction.0 * length, direction.1 * length);
+        let strides = self.strides;
         let is_open = |&length: &i64| {
             let cell =
                 chart.shape.cell((here.place.0 + far(length).0, here.place.1 + far(length).1));
-            cell.is_some_and(|cell| self.strides.open[chart.picture.code(cell) as usize])
+            cell.is_some_and(|cell| strides.open[chart.picture.code(cell) as usize])
         };
+        if stride.track > 0 && self.tracks.is_some() {
+            for length in (1..=longest).take_while(is_open) {
+                let before = steps.len();
+                self.registers[chart.book.system.view.long_steps()] = length;
+                self.attempt(stride, here, far(length), nodes, steps)?;
+                let (Some(step), Some(tracks)) = (steps.get(before), &mut self.tracks) else {
+                    break;
+                };
+                if tracks.len() < nodes.bound() {
+                    nodes.budget.reserve(tracks, nodes.bound() - tracks.len())?;
+                    tracks.resize(nodes.bound(), 0);
+                }
+                let tracks = &mut tracks[step.to as usize];
+                if std::mem::replace(tracks, *tracks | stride.track) & stride.track > 0 {
+                    break;
+                }
+            }
+            return Ok(());
+        }
         let clear = (1..=longest).take_while(is_open).count() as i64;
         let first = match until_blocked {
             true if chart.shape.wrap && clear == longest => return Ok(()),
@@ -104,19 +137,24 @@ impl<'a> Stepper<'a> {
             false => shortest,
         };
         for length in first..=clear {
-            self.registers[chart.system.view.long_steps()] = length;
+            self.registers[chart.book.system.view.long_steps()] = length;
             self.attempt(stride, here, far(length), nodes, steps)?;
         }
         Ok(())
     }
 
     #[inline(always)]
+    fn code_of(&self, cell: Cell) -> usize {
+        match self.bytes.get(cell as usize) {
+            Some(&code) => code.into(),
+            None => self.chart.picture.code(cell) as usize,
+        }
+    }
+
+    #[inline(always)]
     fn code(&self, here: Here, (down, right): Offset) -> usize {
         if here.is_inland {
-            self.chart
-                .picture
-                .code((here.cell + down * self.chart.shape.width as i64 + right) as Code)
-                as usize
+            self.code_of((here.cell + down * self.chart.shape.width as i64 + right) as Cell)
         } else {
             self.terrain.code(here.place.0 + down + 1, here.place.1 + right + 1) as usize
         }
@@ -134,11 +172,12 @@ impl<'a> Stepper<'a> {
         if stride.fails.as_ref().is_some_and(|fails| self.run(fails, here, nodes)) {
             return Err(Stumble::Failed);
         }
-        let index = stride.rest.memo.map(|first| {
-            let codes = self.chart.off_board as usize + 1;
-            let cells = stride.rest.cells.as_deref().unwrap_or_default();
-            first + cells.iter().fold(0, |index, &offset| index * codes + self.code(here, offset))
-        });
+        let mut index = stride.rest.memo;
+        if let (Some(index), Some(cells)) = (&mut index, &stride.rest.cells) {
+            let codes = self.strides.from_code.len() + 1;
+            *index +=
+                cells.iter().fold(0, |index, &offset| index * codes + self.code(here, offset));
+        }
         let mut memo =
             index.map_or(Memo::Unknown, |index| nodes.layers[here.layer as usize].memos[index]);
         if let Memo::Illegal = memo {
@@ -163,7 +202,7 @@ impl<'a> Stepper<'a> {
             place = registers.map(|register| self.registers[register] - 1).into();
         }
         let cell = shape.cell(place).ok_or(Stumble::Failed)?;
-        if self.strides.allowed[self.chart.picture.code(cell) as usize] {
+        if self.strides.allowed[self.code_of(cell)] {
             let place = if shape.wrap { shape.place(cell) } else { place };
             steps.push(Step { to: nodes.node(layer, place)?, cost: (probed + cost) as u64 });
         }

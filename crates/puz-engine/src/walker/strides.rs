@@ -3,7 +3,7 @@
 //! Each condition or part of a cost that reads one cell at a fixed offset becomes a [`Probe`]. The
 //! rest is bytecode. If that reads at most two cells, its result is kept by their codes.
 
-use puz_model::{Cost, Distance, Matcher, Model};
+use puz_model::{Clause, Cost, Distance, LocalId, Matcher, Model, Operator, Places};
 use search_core::grid::{Offset, Shape};
 
 use crate::ground::{Action, Bytecode, FieldId, Op, Routine, System, Term, Terms};
@@ -52,10 +52,14 @@ pub struct Stride {
     pub fails: Option<Routine>,
     /// The least and the most that it can cost.
     pub costs: [Cost; 2],
+    /// A bit of its own, for a slide whose legality, effects and cost are the same at any length.
+    pub track: u8,
 }
 
 pub struct Strides {
     pub list: Vec<Stride>,
+    /// By the code of the walker's own cell, the strides that this does not bar.
+    pub from_code: Vec<Vec<u32>>,
     pub code: Bytecode,
     /// By code: whether the walker can slide over it, and whether `require` lets it stand there.
     pub open: Vec<bool>,
@@ -148,10 +152,15 @@ impl Strides {
         {
             return Err(Refusal::unfit("an added piece may block a long slide"));
         }
+        let operators = &model.rules.moves().moves;
+        let mut long_slides = system.moves.iter().filter(|action| action.longest.is_some());
+        if long_slides.any(|action| moves_pieces(&operators[action.operator])) {
+            return Err(Refusal::unfit("a long slide goes on to move pieces"));
+        }
         let entries = model.legend.entries();
         let allowed = (0..entries.len() as i64)
             .map(|code| tests.iter().all(|&test| terms.value_at(test, code) == 1));
-        let allowed = allowed.collect();
+        let allowed: Vec<bool> = allowed.collect();
         let open = entries.iter().map(|entry| {
             !model.is_wall(entry.content.ground)
                 && entry.content.piece.is_none_or(|piece| !view.census.is_still(piece.kind))
@@ -171,7 +180,26 @@ impl Strides {
             longest_memo,
             memo_length: 0,
         };
-        let list: Vec<Stride> = actions.iter().map(|action| builder.stride(action)).collect();
+        let mut list: Vec<Stride> = actions.iter().map(|action| builder.stride(action)).collect();
+        if !viewpoint.shape.wrap && !allowed.contains(&false) {
+            let even = list.iter_mut().zip(&actions).filter(|(stride, action)| {
+                matches!(stride.landing, Landing::Along { steps: [1, _], until_blocked: false, .. })
+                    && stride.costs[0] == stride.costs[1]
+                    && ignores_length(&operators[action.operator], model)
+            });
+            even.zip(0..u8::BITS).for_each(|((stride, _), bit)| stride.track = 1 << bit);
+        }
+        let from_code = (0..entries.len()).map(|code| {
+            let bars = |probe: &Probe| probe.offset == (0, 0) && probe.costs[code] == BARRED;
+            let is_tried =
+                |stride: &Stride| stride.fails.is_some() || !stride.probes.iter().any(bars);
+            (0..)
+                .zip(&list)
+                .filter(|(_, stride)| is_tried(stride))
+                .map(|(index, _)| index)
+                .collect()
+        });
+        let from_code = from_code.collect();
         let offsets = list.iter().flat_map(|stride| {
             stride
                 .probes
@@ -184,6 +212,7 @@ impl Strides {
         });
         Ok(Self {
             list,
+            from_code,
             code: builder.code,
             open,
             allowed,
@@ -213,9 +242,39 @@ impl Strides {
     }
 }
 
+/// The most steps with which a long slide may be legal, or fail.
+pub fn longest_legal(system: &System, action: &Action) -> Option<i64> {
+    let (terms, longest) = (&system.terms, action.longest?.into());
+    let longest_with = |truth| {
+        let mut tests = terms.conjuncts(truth);
+        tests.retain(|&test| terms.only_field(test) == Some(system.view.long_steps()));
+        let passes = |&steps: &i64| tests.iter().all(|&test| terms.value_at(test, steps) == 1);
+        (action.length.into()..=longest).rfind(passes)
+    };
+    let truths = [action.guard, action.fails].into_iter().filter(|&truth| truth != Term::FALSE);
+    Some(truths.filter_map(longest_with).max().unwrap_or(action.length.into()))
+}
+
+fn moves_pieces(operator: &Operator) -> bool {
+    let moves = |clause: &&Clause| {
+        matches!(clause, Clause::Put { .. } | Clause::Cycle { places: Places::Cells(_), .. })
+    };
+    operator.all_clauses().iter().any(moves)
+}
+
+fn ignores_length(operator: &Operator, model: &Model) -> bool {
+    let mut ignores = operator.then.is_empty();
+    let far = [LocalId::TO, LocalId::STEPS, LocalId::PASSED];
+    operator.visit_exprs(&mut |id| {
+        ignores &= !model.rules.exprs.free_locals(id).iter().any(|local| far.contains(local));
+    });
+    ignores
+}
+
 impl Builder<'_> {
     fn stride(&mut self, action: &Action) -> Stride {
         let place = self.viewpoint.place;
+        let legal = longest_legal(self.system, action);
         let (probes, guard, cost) = self.split(action);
         let System { terms, view, .. } = &mut *self.system;
         let mut results = vec![cost];
@@ -228,10 +287,12 @@ impl Builder<'_> {
         });
         let landing = if let Some(longest) = action.longest {
             let matcher = &self.model.rules.moves().moves[action.operator].matcher;
+            let until_blocked = matches!(matcher, Some(Matcher::Slide(slide)) if slide.distance == Distance::UntilBlocked);
+            let longest = legal.filter(|_| !until_blocked).unwrap_or(longest.into());
             Landing::Along {
                 direction: (action.direction.row, action.direction.col),
-                steps: [action.length.into(), longest.into()],
-                until_blocked: matches!(matcher, Some(Matcher::Slide(slide)) if slide.distance == Distance::UntilBlocked),
+                steps: [action.length.into(), longest],
+                until_blocked,
             }
         } else if let Some(offset) = self.viewpoint.offset(terms, target) {
             Landing::At(offset)
@@ -268,6 +329,7 @@ impl Builder<'_> {
             probes,
             rest,
             fails,
+            track: 0,
             costs: [bounds.low, bounds.high].map(|cost| cost.max(0) as Cost),
         }
     }

@@ -29,10 +29,28 @@ pub struct Puzzle {
 impl Puzzle {
     #[track_caller]
     pub fn new(text: impl Into<String>) -> Self {
+        Self::reading(text, Inputs::default())
+    }
+
+    /// Visits the puzzle on each case of an input file in turn.
+    pub fn for_each_case(text: &str, input: &str, mut visit: impl FnMut(&Self)) {
+        let inputs = Inputs { cases: vec![Source::new("input", input)], ..Inputs::default() };
+        let (mut puzzle, budget) = (Self::reading(text, inputs), Budget::unlimited(1));
+        let build = |case| puzzle.reader.build(&case, &budget).unwrap();
+        let instances: Vec<_> = puzzle.reader.cases(&budget).map(build).collect();
+        puzzle.text += &format!("\n{input}");
+        for instance in instances {
+            puzzle.instance = instance;
+            visit(&puzzle);
+        }
+    }
+
+    #[track_caller]
+    fn reading(text: impl Into<String>, inputs: Inputs) -> Self {
         let (text, budget) = (text.into(), Budget::unlimited(1));
         let program = compile(Source::new("test", &text), &NoFiles, &Overrides::default());
         let program = program.unwrap_or_else(|errors| panic!("{text}\n{errors:?}"));
-        let reader = Reader::new(Arc::new(program), Inputs::default(), &budget).unwrap();
+        let reader = Reader::new(Arc::new(program), inputs, &budget).unwrap();
         let built = reader.build(&reader.cases(&budget).next().unwrap(), &budget);
         let instance = built.unwrap_or_else(|failure| panic!("{text}\n{failure:?}"));
         Self { text, instance, reader }

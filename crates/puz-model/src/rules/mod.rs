@@ -133,7 +133,7 @@ impl Rules {
             let placed = placement.places.iter().map(|place| &place.what);
             placement.fills.iter().chain(placed).any(|what| what.kinds.has_ground())
         });
-        let changes = self.operators().map(Operator::ground_change);
+        let changes = self.operators().map(|operator| operator.ground_change(&self.exprs));
         changes.chain(filled.then_some(GroundChange::Written)).max().unwrap_or(GroundChange::Never)
     }
 

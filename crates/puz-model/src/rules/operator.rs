@@ -1,7 +1,8 @@
 //! Moves and autos.
 
 use crate::{
-    Binder, ExprId, KindId, KindSet, Kinds, LocalId, NewThing, Selector, Sort, Span, VarId,
+    Binder, Expr, ExprId, Exprs, KindId, KindSet, Kinds, LocalId, NewThing, Selector, Sort, Span,
+    VarId,
 };
 
 #[derive(Clone, Debug)]
@@ -279,10 +280,13 @@ impl Operator {
         self.all_clauses().into_iter().flat_map(Clause::own_exprs).for_each(visit);
     }
 
-    pub fn ground_change(&self) -> GroundChange {
+    pub fn ground_change(&self, exprs: &Exprs) -> GroundChange {
+        let has_piece = |cell| matches!(&exprs[cell], Expr::OnlyCell(what) if what.needs_piece());
         let puts = self.all_clauses().into_iter().map(|clause| match clause {
             Clause::Put { write: Write { ground: Some(_), .. }, .. } => GroundChange::Written,
-            Clause::Put { write: Write { piece: PieceWrite::Clear, .. }, .. } => {
+            Clause::Put { write: Write { piece: PieceWrite::Clear, .. }, cell }
+                if !has_piece(*cell) =>
+            {
                 GroundChange::Incidental
             }
             _ => GroundChange::Never,

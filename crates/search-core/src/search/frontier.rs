@@ -76,10 +76,19 @@ impl Frontier for CheapestFirst {
     }
 }
 
+/// Priority, tie-break, cost and node.
+type Waiting = (Cost, u64, Cost, Node);
+
 /// A* or, if `GREEDY`, the search that looks at the estimate alone.
+///
+/// A heap of all that waits would take most of the time, so one level of priority at a time is put
+/// in order.
 pub(super) struct BestFirst<const GREEDY: bool> {
-    /// Priority, tie-break, cost and node.
-    heap: BinaryHeap<Reverse<(Cost, u64, Cost, Node)>>,
+    /// What is left of the present level, with the best on top.
+    level: Vec<Reverse<Waiting>>,
+    /// What has come since, at that priority or below.
+    newcomers: BinaryHeap<Reverse<Waiting>>,
+    later: RadixHeap<(u64, Cost, Node)>,
     /// Ties go to the oldest as in a textbook, or else to the nearest, which expands fewer.
     oldest_first: bool,
     pushed: u64,
@@ -88,7 +97,8 @@ pub(super) struct BestFirst<const GREEDY: bool> {
 
 impl<const GREEDY: bool> BestFirst<GREEDY> {
     pub(super) fn new(oldest_first: bool) -> Self {
-        Self { heap: BinaryHeap::new(), oldest_first, pushed: 0, last: 0 }
+        let (level, newcomers, later) = Default::default();
+        Self { level, newcomers, later, oldest_first, pushed: 0, last: 0 }
     }
 }
 
@@ -98,19 +108,29 @@ impl<const GREEDY: bool> Frontier for BestFirst<GREEDY> {
 
     #[inline]
     fn push(&mut self, node: Node, cost: Cost, rest: Cost, budget: &Budget) -> Result<(), Limit> {
-        if self.heap.len() == self.heap.capacity() {
-            budget.admit::<(Cost, u64, Cost, Node)>(self.heap.len())?;
-        }
         self.pushed += 1;
         let priority = if GREEDY { rest } else { cost.saturating_add(rest) };
         let tie = if self.oldest_first { self.pushed } else { rest };
-        self.heap.push(Reverse((priority, tie, cost, node)));
+        if priority > self.later.floor() {
+            return self.later.push(priority, (tie, cost, node), budget);
+        } else if self.newcomers.len() == self.newcomers.capacity() {
+            budget.admit::<Waiting>(self.newcomers.len())?;
+        }
+        self.newcomers.push(Reverse((priority, tie, cost, node)));
         Ok(())
     }
 
     #[inline]
-    fn pop(&mut self, _: &Budget) -> Result<Option<(Cost, Node)>, Limit> {
-        let Some(Reverse((priority, _, cost, node))) = self.heap.pop() else { return Ok(None) };
+    fn pop(&mut self, budget: &Budget) -> Result<Option<(Cost, Node)>, Limit> {
+        if self.level.is_empty() && self.newcomers.is_empty() {
+            for (priority, (tie, cost, node)) in self.later.pop_level(budget)? {
+                budget.push(&mut self.level, Reverse((priority, tie, cost, node)))?;
+            }
+            self.level.sort_unstable();
+        }
+        let is_new = self.newcomers.peek() > self.level.last();
+        let best = if is_new { self.newcomers.pop() } else { self.level.pop() };
+        let Some(Reverse((priority, _, cost, node))) = best else { return Ok(None) };
         self.last = priority;
         Ok(Some((cost, node)))
     }

@@ -4,18 +4,18 @@ use crate::space::Node;
 use crate::{Budget, Cost, Limit};
 
 /// Buckets entries by the highest bit in which their cost differs from the last one popped.
-pub(crate) struct RadixHeap {
-    buckets: [Vec<(Cost, Node)>; Cost::BITS as usize + 1],
+pub(crate) struct RadixHeap<T = Node> {
+    buckets: [Vec<(Cost, T)>; Cost::BITS as usize + 1],
     last: Cost,
 }
 
-impl Default for RadixHeap {
+impl<T> Default for RadixHeap<T> {
     fn default() -> Self {
         Self { buckets: std::array::from_fn(|_| Vec::new()), last: 0 }
     }
 }
 
-impl RadixHeap {
+impl<T> RadixHeap<T> {
     pub(crate) fn clear(&mut self) {
         self.buckets.iter_mut().for_each(Vec::clear);
         self.last = 0;
@@ -28,17 +28,28 @@ impl RadixHeap {
 
     /// `cost` must not be below the floor.
     #[inline]
-    pub(crate) fn push(&mut self, cost: Cost, node: Node, budget: &Budget) -> Result<(), Limit> {
+    pub(crate) fn push(&mut self, cost: Cost, item: T, budget: &Budget) -> Result<(), Limit> {
         let bucket = Cost::BITS - (cost ^ self.last).leading_zeros();
-        budget.push(&mut self.buckets[bucket as usize], (cost, node))
+        budget.push(&mut self.buckets[bucket as usize], (cost, item))
     }
 
     #[inline]
-    pub(crate) fn pop(&mut self, budget: &Budget) -> Result<Option<(Cost, Node)>, Limit> {
+    pub(crate) fn pop(&mut self, budget: &Budget) -> Result<Option<(Cost, T)>, Limit> {
         if self.buckets[0].is_empty() {
             self.refill(budget)?;
         }
         Ok(self.buckets[0].pop())
+    }
+
+    /// Takes out all that cost the least.
+    pub(crate) fn pop_level(
+        &mut self,
+        budget: &Budget,
+    ) -> Result<impl Iterator<Item = (Cost, T)>, Limit> {
+        if self.buckets[0].is_empty() {
+            self.refill(budget)?;
+        }
+        Ok(self.buckets[0].drain(..))
     }
 
     fn refill(&mut self, budget: &Budget) -> Result<(), Limit> {
@@ -47,8 +58,8 @@ impl RadixHeap {
         };
         let mut entries = std::mem::take(&mut self.buckets[lowest]);
         self.last = entries.iter().fold(Cost::MAX, |least, &(cost, _)| least.min(cost));
-        for (cost, node) in entries.drain(..) {
-            self.push(cost, node, budget)?;
+        for (cost, item) in entries.drain(..) {
+            self.push(cost, item, budget)?;
         }
         self.buckets[lowest] = entries;
         Ok(())

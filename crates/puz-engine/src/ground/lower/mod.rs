@@ -51,6 +51,8 @@ pub struct Lowering<'a> {
     pub allowance: u64,
     /// Whether a term rests on more of the case than its view and the model's params.
     pub read_case: bool,
+    /// Whether a term rests on the model's terrain, other than through its view.
+    pub read_terrain: bool,
     view: &'a View,
     model: &'a Model,
     evaluator: Evaluator<'a>,
@@ -70,6 +72,7 @@ impl<'a> Lowering<'a> {
             terms: Terms::default(),
             allowance: 20_000_000,
             read_case: false,
+            read_terrain: false,
             view,
             model: &instance.model,
             evaluator: Evaluator::new(instance, budget),
@@ -188,7 +191,10 @@ impl<'a> Lowering<'a> {
         let exprs = &self.model.rules.exprs;
         let terrain_is_unknown = self.view.style == super::Style::CellsOfAnyTerrain
             && exprs.reads(id).any_of(Reads::GROUND);
-        !self.evaluator.reads_state(id)
+        // With tokens, a move that would change the ground is left to the interpreter.
+        let reads_fixed_ground = self.view.style == super::Style::Tokens
+            && !exprs.reads(id).any_of(Reads::PIECES | Reads::VARS);
+        (reads_fixed_ground || !self.evaluator.reads_state(id))
             && !terrain_is_unknown
             && exprs
                 .free_locals(id)
@@ -203,6 +209,7 @@ impl<'a> Lowering<'a> {
             Reads::NOTHING
         };
         self.read_case |= self.model.rules.exprs.reads(id).any_of(Reads::SYMBOLS | own);
+        self.read_terrain |= self.model.rules.exprs.reads(id).any_of(Reads::BOARD | Reads::GROUND);
         match self.evaluator.value(id, &Default::default()) {
             Err(Halt::Limit(limit)) => Err(limit.into()),
             result => self.or_fail(result),

@@ -30,11 +30,12 @@ pub struct Course<'a> {
 impl Course<'_> {
     /// The highest cost of entering a cell that a flood can hold.
     pub const HIGHEST_COST: u8 = 125;
+    pub const MOST_STEPS: usize = 124;
 
     /// Whether the steps and the costs fit the flood's narrow numbers.
     pub fn fits(&self) -> bool {
         let highest = self.tolls.table.iter().max().map_or(0, |toll| toll.saturating_sub(1));
-        self.steps.len() <= 124
+        self.steps.len() <= Self::MOST_STEPS
             && highest <= Self::HIGHEST_COST
             && self.steps.iter().all(|&step| self.shape.shortest(step) == Some(step))
             && Field::length(self) <= 3 * self.shape.cells() + (1 << 16)

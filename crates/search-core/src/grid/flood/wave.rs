@@ -1,7 +1,7 @@
 //! A search from one end.
 
 use super::field::{FRESH, Field, PORTAL};
-use crate::{Budget, Cost, Limit, Zeroed};
+use crate::{Budget, Cost, Limit, Zeroed, prefetch};
 
 /// In place of a step's number, for a slot where the wave began.
 const SOURCE: u8 = 127;
@@ -274,7 +274,11 @@ impl<'a> Wave<'a> {
         let groups = if ONE_GROUP { &in_registers } else { groups };
         let (field, backward, gates) = (self.field, self.backward, &self.field.gates[..]);
         let (slots, log) = (&mut self.slots[..], &mut self.log[..]);
+        let ahead = field.stride((3, 0)) as usize;
         let mut expand = |from: Touch, log: &mut [Touch], mut logged: usize| {
+            // Each row is in a cache line of its own, which a step soon after this may want.
+            prefetch(slots, (from.slot() as usize).wrapping_sub(ahead));
+            prefetch(slots, from.slot() as usize + ahead);
             // SAFETY: a touched slot is on the board.
             *unsafe { slots.get_unchecked_mut(from.slot() as usize) } = from.step();
             for (group, steps) in groups.iter().enumerate() {

@@ -3,12 +3,14 @@
 //! The board is cut into strips that fit the cache. Each strip is labelled alone, on any thread,
 //! and hands on only the rows that touch another strip, so memory does not grow with the area.
 
+mod fill;
 mod row;
 mod strip;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
+pub use self::fill::{Order, fill};
 use self::row::Links;
 use self::strip::{Scratch, Strip};
 use super::{Offset, Plane, Shape};
@@ -65,15 +67,13 @@ pub fn find(
     detail: Detail,
     budget: &Budget,
 ) -> Result<Regions, Limit> {
-    const CELLS_IN_A_STRIP: usize = 1 << 19;
-    let links = Links::new(shape, steps);
-    let strip_height = (CELLS_IN_A_STRIP / shape.width.max(1)).clamp(16, 1 << 12);
-    let strip_height = strip_height.max(8 * links.reach);
-    Job { shape, links, classes, detail, strip_height, budget }.run()
+    Job::new(shape, steps, classes, detail, budget).run()
 }
 
 struct Job<'a> {
+    /// Its rows may be pairs.
     shape: Shape,
+    cells_in_a_row: usize,
     links: Links,
     classes: Plane<'a>,
     detail: Detail,
@@ -81,7 +81,27 @@ struct Job<'a> {
     budget: &'a Budget<'a>,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    fn new(
+        shape: Shape,
+        steps: &[Offset],
+        classes: Plane<'a>,
+        detail: Detail,
+        budget: &'a Budget<'a>,
+    ) -> Self {
+        const CELLS_IN_A_STRIP: usize = 1 << 19;
+        let greatest = classes.table.iter().copied().max();
+        let has_one_class =
+            classes.table.iter().all(|&class| class == 0 || Some(class) == greatest);
+        let links = Links::new(shape, steps, has_one_class);
+        let rows = 1 + usize::from(links.paired.is_some());
+        let (shape, cells_in_a_row) =
+            (Shape { height: shape.height.div_ceil(rows), ..shape }, rows * shape.width);
+        let strip_height = (CELLS_IN_A_STRIP / cells_in_a_row.max(1)).clamp(16, 1 << 12);
+        let strip_height = strip_height.max(8 * links.reach);
+        Self { shape, cells_in_a_row, links, classes, detail, strip_height, budget }
+    }
+
     fn run(&self) -> Result<Regions, Limit> {
         let count = self.shape.height.div_ceil(self.strip_height);
         let label = |scratch: &mut Scratch, index| scratch.label(self, index * self.strip_height);
@@ -147,7 +167,7 @@ mod tests {
                     stack.extend(both_ways.filter_map(|step| shape.beside(cell, step)));
                 }
             }
-            sizes.push(size);
+            sizes.extend((size > 0).then_some(size));
         }
         sizes
     }
@@ -163,19 +183,21 @@ mod tests {
                 .map(|_| if random.f32() < empty { 0 } else { random.u8(1..=kinds) })
                 .collect();
             let far = [1, 1, 2, 3, 70][round % 5];
-            let steps: Vec<Offset> = (0..random.usize(..9))
+            let mut steps: Vec<Offset> = (0..random.usize(..9))
                 .map(|_| (random.i64(-far..=far) % 5, random.i64(-far..=far)))
                 .collect();
+            if random.bool() {
+                steps.extend([(0, 1), (1, 0)]);
+            }
+            let table = &std::array::from_fn(|code| code.min(kinds.into()) as u8);
+            let plane = Plane { codes: &classes, table };
+            let budget = &Budget::unlimited(1 + usize::from(round % 50 == 0));
             let sizes = plain_sizes(shape, &steps, &classes);
+            let order = [Order::OldestFirst, Order::NewestFirst][round % 2];
+            assert_eq!(fill(shape, &steps, plane, order, budget, |_, _| {}).unwrap(), sizes);
             for detail in [Detail::Count, Detail::Largest, Detail::Sizes] {
-                let job = Job {
-                    shape,
-                    links: Links::new(shape, &steps),
-                    classes: Plane::of(&classes),
-                    detail,
-                    strip_height: random.usize(1..16),
-                    budget: &Budget::unlimited(1 + usize::from(round % 50 == 0)),
-                };
+                let strip_height = random.usize(1..16);
+                let job = Job { strip_height, ..Job::new(shape, &steps, plane, detail, budget) };
                 let expected = Regions::of_sizes(&sizes, detail);
                 assert_eq!(job.run().unwrap(), expected, "{shape:?} {steps:?}");
             }

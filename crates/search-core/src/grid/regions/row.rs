@@ -1,4 +1,7 @@
 //! One row as runs of like cells, and the contacts between two rows, found a word at a time.
+//!
+//! Where only touching cells of one class join, a [`Row`] is two rows of the board. Each column of
+//! it is then all of a piece, so its runs are fewer and half of the contacts are never looked for.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -25,10 +28,12 @@ pub(super) struct Links {
     side_by_side: bool,
     /// The most rows that a link spans.
     pub reach: usize,
+    /// If rows are taken in pairs: whether a cell joins the one up and left, and up and right.
+    pub paired: Option<[bool; 2]>,
 }
 
 impl Links {
-    pub fn new(shape: Shape, steps: &[Offset]) -> Self {
+    pub fn new(shape: Shape, steps: &[Offset], has_one_class: bool) -> Self {
         let mut pairs = Vec::new();
         for (down, right) in steps.iter().filter_map(|&step| shape.shortest(step)) {
             let round_the_back = right - right.signum() * shape.width as i64;
@@ -46,7 +51,11 @@ impl Links {
             let corners_only = side_by_side && right != 0 && has((up, right - right.signum()));
             Link { up, right, corners_only }
         });
-        Self { links: links.collect(), side_by_side, reach: pairs.last().map_or(0, |pair| pair.0) }
+        let only_touching = pairs.iter().all(|&(up, right)| up <= 1 && right.abs() <= 1);
+        let paired = (has_one_class && only_touching && side_by_side && has((1, 0)) && !shape.wrap)
+            .then(|| [has((1, -1)), has((1, 1))]);
+        let reach = pairs.last().map_or(0, |pair| pair.0);
+        Self { links: links.collect(), side_by_side, reach, paired }
     }
 
     /// Each link, beside `item`.
@@ -55,11 +64,12 @@ impl Links {
     }
 }
 
-/// The runs that start and end among 64 cells.
+/// The runs that start among 64 columns.
 #[derive(Clone, Copy, Default)]
 struct Word {
     starts: u64,
-    ends: u64,
+    /// The cells that are in a region, in the first row and in the second of a pair.
+    members: [u64; 2],
     /// The number of the first run that starts here or later.
     next_run: u32,
 }
@@ -75,14 +85,18 @@ impl Word {
 pub(super) struct Row {
     width: usize,
     classes: Vec<u8>,
+    /// Empty unless it is a pair.
+    second: Vec<u8>,
     words: Vec<Word>,
     pub runs: std::ops::Range<u32>,
 }
 
 impl Row {
-    pub fn new(width: usize) -> Self {
+    pub fn new(width: usize, links: &Links) -> Self {
         let words = vec![Word::default(); width.div_ceil(WORD)];
-        Self { width, classes: vec![0; width + 2 * MARGIN], words, runs: 0..0 }
+        let classes = vec![0; width + 2 * MARGIN];
+        let second = if links.paired.is_some() { classes.clone() } else { Vec::new() };
+        Self { width, classes, second, words, runs: 0..0 }
     }
 
     #[inline(always)]
@@ -91,6 +105,11 @@ impl Row {
             simd,
             &classes[(MARGIN + word * WORD).wrapping_add_signed(right)..][..WORD],
         )
+    }
+
+    #[inline(always)]
+    fn alike<S: Simd>(here: u8x64<S>, classes: &[u8], word: usize, right: isize) -> u64 {
+        here.simd_eq(Self::load(classes, here.simd, word, right)).to_bitmask()
     }
 
     /// Becomes the row with that number, and numbers its runs from `first_run`.
@@ -103,40 +122,59 @@ impl Row {
         links: &Links,
         first_run: u32,
     ) {
-        classes.read_row(number, &mut self.classes[MARGIN..][..self.width]);
-        let joins = if links.side_by_side { u64::MAX } else { 0 };
+        let joins = |joins| if joins { u64::MAX } else { 0 };
         let mut next_run = first_run;
-        for (index, word) in self.words.iter_mut().enumerate() {
-            let here = Self::load(&self.classes, simd, index, 0);
-            let members = !here.simd_eq(0).to_bitmask();
-            let like_left = here.simd_eq(Self::load(&self.classes, simd, index, -1)).to_bitmask();
-            let like_right = here.simd_eq(Self::load(&self.classes, simd, index, 1)).to_bitmask();
-            let starts = members & !(like_left & joins);
-            *word = Word { starts, ends: members & !(like_right & joins), next_run };
+        let mut word = |starts: u64, members| {
             next_run += starts.count_ones();
+            Word { starts, members, next_run: next_run - starts.count_ones() }
+        };
+        if let Some([up_left, up_right]) = links.paired {
+            classes.read_row(2 * number, &mut self.classes[MARGIN..][..self.width]);
+            match &mut self.second[MARGIN..][..self.width] {
+                second if (2 * number + 1) * self.width == classes.codes.len() => second.fill(0),
+                second => classes.read_row(2 * number + 1, second),
+            }
+            let mut before = [0; 2];
+            for (index, slot) in self.words.iter_mut().enumerate() {
+                let top = !Self::load(&self.classes, simd, index, 0).simd_eq(0).to_bitmask();
+                let bottom = !Self::load(&self.second, simd, index, 0).simd_eq(0).to_bitmask();
+                let top_left = top << 1 | before[0] >> (WORD - 1);
+                let bottom_left = bottom << 1 | before[1] >> (WORD - 1);
+                let joined = top & (top_left | bottom_left & joins(up_right))
+                    | bottom & (bottom_left | top_left & joins(up_left));
+                before = [top, bottom];
+                *slot = word((top | bottom) & !joined, before);
+            }
+        } else {
+            classes.read_row(number, &mut self.classes[MARGIN..][..self.width]);
+            for (index, slot) in self.words.iter_mut().enumerate() {
+                let here = Self::load(&self.classes, simd, index, 0);
+                let members = !here.simd_eq(0).to_bitmask();
+                let alike = Self::alike(here, &self.classes, index, -1);
+                *slot = word(members & !(alike & joins(links.side_by_side)), [members, 0]);
+            }
         }
         self.runs = first_run..next_run;
     }
 
-    /// Writes the length of each run.
+    /// Writes how many cells each run has.
     #[inline(always)]
-    pub fn measure(&self, lengths: &mut [u32]) {
-        let (mut started, mut ended) = (0, 0);
-        for (column, word) in (0..).step_by(WORD).zip(&self.words) {
-            let (mut starts, mut ends) = (word.starts, word.ends);
-            // A run that began in an earlier word ends first. Then they come in pairs.
-            if started > ended && ends != 0 {
-                lengths[ended] = column + pop(&mut ends) as u32 + 1 - lengths[ended];
-                ended += 1;
+    pub fn measure(&self, sizes: &mut [u32]) {
+        let (mut run, mut total) = (0, 0);
+        for &Word { mut starts, members: [top, bottom], .. } in &self.words {
+            while starts != 0 {
+                let earlier = (1 << pop(&mut starts)) - 1;
+                sizes[run] = total + (top & earlier).count_ones() + (bottom & earlier).count_ones();
+                run += 1;
             }
-            while ends != 0 {
-                lengths[ended] = (pop(&mut ends) + 1 - pop(&mut starts)) as u32;
-                (started, ended) = (started + 1, ended + 1);
-            }
-            if starts != 0 {
-                lengths[started] = column + starts.trailing_zeros();
-                started += 1;
-            }
+            total += top.count_ones() + bottom.count_ones();
+        }
+        // So far each is the number of cells before it.
+        for run in 1..sizes.len() {
+            sizes[run - 1] = sizes[run] - sizes[run - 1];
+        }
+        if let Some(last) = sizes.last_mut() {
+            *last = total - *last;
         }
     }
 
@@ -153,16 +191,17 @@ impl Row {
         let right = link.right;
         let first = (-right).max(0) as usize / WORD;
         let end = (self.width - right.max(0) as usize).div_ceil(WORD);
+        let above = if upper.second.is_empty() { &upper.classes } else { &upper.second };
         for index in first..end {
             let word = self.words[index];
             let here = Self::load(&self.classes, simd, index, 0);
-            let alike = here.simd_eq(Self::load(&upper.classes, simd, index, right)).to_bitmask();
+            let alike = word.members[0] & Self::alike(here, above, index, right);
             let mut contacts = if link.corners_only {
-                let nearer = Self::load(&upper.classes, simd, index, right - right.signum());
-                let corners = if right < 0 { word.starts } else { word.ends };
-                alike & corners & !here.simd_eq(nearer).to_bitmask()
+                alike
+                    & !Self::alike(here, &self.classes, index, right.signum())
+                    & !Self::alike(here, above, index, right - right.signum())
             } else {
-                alike & (word.starts | !(alike << 1)) & !here.simd_eq(0).to_bitmask()
+                alike & (word.starts | !(alike << 1))
             };
             while contacts != 0 {
                 let bit = pop(&mut contacts);

@@ -52,7 +52,7 @@ impl Scratch {
         let (width, ring) = (job.shape.width, job.links.reach + 1);
         if self.rows.is_empty() {
             job.budget.admit::<u8>(6 * ring * width)?;
-            self.rows.resize(ring, Row::new(width));
+            self.rows.resize(ring, Row::new(width, &job.links));
             self.merges = job.budget.filled((0, 0), width)?;
         }
         dispatch!(Level::new(), simd => self.label_with(simd, job, top))
@@ -103,8 +103,9 @@ impl Scratch {
                 }
                 meter.work(shape.width as u64)?;
             }
-            meter.expand(shape.width as u64)?;
         }
+        let cells = |rows| job.classes.codes.len().min(rows * job.cells_in_a_row) as u64;
+        meter.expand(cells(bottom) - cells(top))?;
         Ok(self.finish(edges, job.detail))
     }
 
