@@ -68,11 +68,29 @@ fn on_grids() -> Vec<Goal> {
         let task = Task::new(name, "octile", about).drawn_from(scenario, |_, all| all.into());
         task.with(board).gives(Answers::InInput(8))
     };
+    let large = |name, about, ask| {
+        let task = Task::new(name, "maze", about).on(|random| inputs::scattered_maze(random, 3200));
+        task.with(ask).gives(Answers::Any(1))
+    };
     vec![
         Task::new("start-up", "maze", "A 5x5 maze").gives(Answers::One("8")).seconds(0.003),
         search("maze-bfs", "1000x1000 by BFS", &["--using", "bfs"]),
         search("maze-dfs", "1000x1000 by DFS", &["--using", "dfs"]),
         search("maze-astar", "1000x1000 by A*", &["--using", "astar"]),
+        large("large-any", "Any path on 3200x3200", &["--ask", "find any path"]),
+        large("large-states", "Count its states", &["--ask", "count states"]),
+        large("large-farthest", "Find its farthest state", &["--ask", "find farthest state"]),
+        Task::new("knight", "maze-knight", "4000x4000, with a knight's jumps added")
+            .on(|random| inputs::scattered_maze(random, 4000))
+            .gives(Answers::Any(1)),
+        Task::new("crucible", "crucible", "1000x1000 weights, turning within three cells")
+            .on(|random| inputs::noise(random, "", 1000, "123456789"))
+            .gives(Answers::Any(1)),
+        Task::new("many-boards", "risk", "10,000 boards of 20x20 weights")
+            .on(|random| {
+                (0..10_000).map(|_| inputs::noise(random, "\n", 20, "123456789")).collect()
+            })
+            .gives(Answers::Any(10_000)),
         scenario(
             "arena",
             "Moving AI, every query",
