@@ -49,7 +49,8 @@ pub fn check_question(
 fn why_no_tour(instance: &Instance) -> Option<(String, Option<Span>)> {
     let (rules, setting) = (&instance.model.rules, instance.setting());
     let pieces = setting.pieces.len() + usize::from(instance.several.is_some());
-    let digger = rules.operators().find(|rule| rule.ground_change(&rules.exprs) == GroundChange::Written);
+    let digger =
+        rules.operators().find(|rule| rule.ground_change(&rules.exprs) == GroundChange::Written);
     if let Some(digger) = digger {
         Some((format!("`{}` changes floors or walls", digger.name), Some(digger.span)))
     } else if !setting.blocks.is_empty() {

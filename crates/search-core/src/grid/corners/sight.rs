@@ -30,13 +30,14 @@ impl Sight {
         let (by_rows, by_columns) = (Zeroed::new(length, budget)?, Zeroed::new(length, budget)?);
         let mut sight = Self { slant: gait.slant, row_length, column_length, by_rows, by_columns };
         let table = &open.table.map(|entry| if entry > 0 { OPEN } else { WALL });
+        let mut meter = budget.meter();
         for row in 0..shape.height {
+            meter.work(shape.width as u64)?;
             let cells = &mut sight.by_rows[(row + 1) * row_length + 1..][..shape.width];
             Plane { table, ..open }.read_row(row, cells);
         }
         let mut corners = Vec::new();
         let mut marks = vec![0; shape.width];
-        let mut meter = budget.meter();
         for row in 0..shape.height {
             meter.work(shape.width as u64)?;
             sight.mark_row(row, &mut marks);

@@ -42,28 +42,33 @@ impl<'a> Field<'a> {
         let mut field = Self { course, margin, stride, length, gates: Zeroed::default() };
         let mut gates = Zeroed::new(length * course.gates.len(), budget)?;
         for (index, &plane) in course.gates.iter().enumerate() {
-            field.lay_out(plane, &mut gates[index * length..]);
+            field.lay_out(plane, &mut gates[index * length..], budget)?;
         }
         field.gates = gates;
         Ok(field)
     }
 
-    fn lay_out(&self, plane: Plane, slots: &mut [u8]) {
-        let shape = self.course.shape;
+    fn lay_out(&self, plane: Plane, slots: &mut [u8], budget: &Budget) -> Result<(), Limit> {
+        let (shape, mut meter) = (self.course.shape, budget.meter());
         for row in 0..shape.height {
+            meter.work(shape.width as u64 / 256 + 1)?;
             let first = (row + self.margin.0) * self.stride + self.margin.1;
             plane.read_row(row, &mut slots[first..][..shape.width]);
         }
+        Ok(())
     }
 
     /// A fresh copy of the tolls.
     pub fn tolls(&self, budget: &Budget) -> Result<Zeroed<u8>, Limit> {
         let mut slots = Zeroed::new(self.length, budget)?;
         if self.course.shape.wrap {
-            slots.fill(PORTAL);
+            for chunk in slots.chunks_mut(1 << 20) {
+                budget.poll()?;
+                chunk.fill(PORTAL);
+            }
         }
         let table = &self.course.tolls.table.map(|toll| if toll > 0 { FRESH | toll } else { 0 });
-        self.lay_out(Plane { table, ..self.course.tolls }, &mut slots);
+        self.lay_out(Plane { table, ..self.course.tolls }, &mut slots, budget)?;
         Ok(slots)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::grid::{Offset, Plane, Shape};
-use crate::{Budget, Limit, Zeroed, translate};
+use crate::{Budget, Limit, Zeroed};
 
 /// Which of a region's waiting cells is taken up next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +27,11 @@ pub fn fill(
     steps.sort_unstable();
     steps.dedup();
     let mut unmet = Zeroed::new(shape.cells(), budget)?;
-    translate(classes.table, classes.codes, &mut unmet);
     let (mut sizes, mut waiting, mut meter) = (Vec::new(), VecDeque::new(), budget.meter());
+    for (number, row) in unmet.chunks_mut(shape.width).enumerate() {
+        meter.work(shape.width as u64 / 256 + 1)?;
+        classes.read_row(number, row);
+    }
     let (mut seed, mut near) = (0, vec![0; steps.len()]);
     while let Some(gap) = unmet[seed..].iter().position(|&class| class > 0) {
         seed += gap;
