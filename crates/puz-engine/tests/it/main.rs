@@ -3,3 +3,4 @@
 mod grids;
 mod harness;
 mod routes;
+mod states;
