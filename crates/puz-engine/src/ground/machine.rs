@@ -12,6 +12,9 @@ use super::{
 };
 use crate::method::Refusal;
 
+/// Past this it may be a loop, which the interpreter can name.
+pub const MOST_AUTOS: usize = 1 << 20;
+
 /// Asks the interpreter what goes wrong in a state: in its moves, or with `goal` in its goal and the filter.
 pub fn blame(
     instance: &Instance,
@@ -121,7 +124,7 @@ impl Agenda {
         candidates.clone_from(&self.unfiled);
         for &(field, shift) in &self.keys {
             let list = &self.filed[(registers[field] + shift) as usize];
-            candidates.extend_from_slice(&self.entries[list.start as usize..list.end as usize]);
+            list.clone().for_each(|entry| candidates.push(self.entries[entry as usize]));
         }
         candidates.sort_unstable();
     }
@@ -271,8 +274,6 @@ impl<'a> Machine<'a> {
 
     /// Makes the autos, and says whether every `require` then holds.
     fn settle(&mut self) -> Result<bool, Failed> {
-        // Past this it may be a loop, which the interpreter can name.
-        const MOST_AUTOS: usize = 1 << 20;
         let code = self.code;
         for _ in 0..MOST_AUTOS {
             let Some(changes) = self.first_auto()? else {

@@ -24,7 +24,7 @@ pub use bytecode::{Bytecode, Routine, Terrain};
 pub use census::Census;
 pub use compiled::Compiled;
 pub use lower::{Checked, Lowering, Scene};
-pub use machine::{Failed, Machine, MachineCode, Tester, blame};
+pub use machine::{Failed, MOST_AUTOS, Machine, MachineCode, Tester, blame};
 pub use palette::{Palette, Part};
 pub use reach::{ValueSet, reachable};
 pub use rewrites::{Knowledge, Place, Reach, Rewrites, Rule, Symbol, Symbols, Write};

@@ -7,8 +7,8 @@ use super::flood::Flood;
 use super::format::Reversal;
 use super::numbering::Numbering;
 use super::{
-    BOTH_ENDS, FORGETTING, LAYERS, MASK_TABLES, MOVE_TABLES, PIECE_DIGITS, Packing, RANKING,
-    SYMMETRY,
+    BITMAP_MOVES, BOTH_ENDS, FORGETTING, LAYERS, MASK_TABLES, MOVE_TABLES, PIECE_DIGITS, Packing,
+    RANKING, SYMMETRY,
 };
 use crate::driver::Driver;
 use crate::ground::Style;
@@ -43,8 +43,8 @@ impl Packing<'_> {
                 let reason = format!("{left} of {all} moves may fail or weigh many fields at once, and run as bytecode");
                 note(MASK_TABLES, left < all, reason)
             }
-            None if !system.autos.is_empty() => note(MASK_TABLES, false, "there are autos, so moves run as bytecode"),
-            None => note(MASK_TABLES, false, "fields have very many values, or a `require` may fail, so moves run as bytecode"),
+
+            None => note(MASK_TABLES, false, "there are very many values, or intricate autos or `require`s"),
         });
         if !layout.holders.is_empty() {
             let reason =
@@ -101,6 +101,9 @@ impl Flood<'_> {
                 "there are too many conceivable states, so those found are hashed",
             ),
             Some(it @ Numbering::Bits(_)) => note(RANKING, true, bits(it)),
+            Some(it @ Numbering::Flips(..)) => {
+                note(BITMAP_MOVES, true, bits(it) + ", and moves are made on 64 states at once")
+            }
             Some(it @ Numbering::Ranks(_)) => {
                 note(RANKING, true, bits(it) + ", by its rank among the arrangements")
             }

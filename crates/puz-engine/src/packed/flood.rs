@@ -25,6 +25,8 @@ use crate::replay::Replay;
 const EASY: u64 = 1 << 11;
 /// Bitmaps for no more numbers than this are small enough to be wasted.
 const FEW_NUMBERS: u64 = 1 << 26;
+/// For one state. A batch is made in one go, without asking the budget.
+const MOST_WORDS_MADE: usize = 1 << 16;
 const MOST_GOALS: u64 = 1 << 20;
 
 /// What a flood must find, or count. `None` if the question is not one for a flood.
@@ -32,9 +34,10 @@ pub fn target(packing: &Packing) -> Result<Option<Option<Condition>>, Refusal> {
     let (job, view) = (packing.job, packing.view());
     // Sums of costs are left to searches that check them.
     let has_one_cost = packing.format.cost.is_some_and(|cost| cost < 1 << 32) && !job.wants.visited;
+    let words_made = packing.compiled.system.moves.len() * packing.format.layout.words;
     let is_bfs = matches!(job.algorithm, None | Some(Algorithm::Bfs));
     let condition = match *job.ask {
-        _ if !job.shortcuts.allow(LAYERS) => return Ok(None),
+        _ if !job.shortcuts.allow(LAYERS) || words_made > MOST_WORDS_MADE => return Ok(None),
         Ask::CountStates { filter: None } if is_bfs => return Ok(Some(None)),
         Ask::FarthestState if is_bfs && has_one_cost => return Ok(Some(None)),
         Ask::CountStates { filter: Some(filter) } if is_bfs => {
@@ -97,7 +100,7 @@ impl<'a> Flood<'a> {
 
     pub fn recall(&self) -> Recall {
         let (packing, format) = (self.packing, &self.packing.format);
-        *self.recall.get_or_init(|| match format.whole_tables() {
+        *self.recall.get_or_init(|| match format.simple_tables() {
             _ if !packing.job.shortcuts.allow(FORGETTING) => Recall::AnyLayer,
             Some(tables) if packing.starts.len() == format.layout.words && is_graded(tables) => {
                 Recall::NoLayer
@@ -111,7 +114,8 @@ impl<'a> Flood<'a> {
 
     /// Symmetries serve a hash table, so they are not looked for where bitmaps soon take over.
     pub fn symmetries(&self, numbering: Option<&Numbering>) -> Option<Images> {
-        let is_hashed = numbering.is_none_or(|numbering| numbering.bound() > FEW_NUMBERS);
+        let few = self.packing.job.shortcuts.threshold(FEW_NUMBERS);
+        let is_hashed = numbering.is_none_or(|numbering| numbering.bound() > few);
         (is_hashed && self.packing.job.shortcuts.allow(SYMMETRY))
             .then(|| symmetries(self.packing))?
     }
@@ -175,7 +179,7 @@ impl<'a> Flood<'a> {
 
     /// The codes that each digit may have in a goal, and how many states that makes, if they are few.
     pub fn goal_choices(&self, goal: &Sieve) -> Option<(Vec<Vec<u64>>, u64)> {
-        self.packing.format.whole_tables().filter(|_| !goal.may_fail)?;
+        self.packing.format.simple_tables().filter(|_| !goal.may_fail)?;
         let choices = goal.choices();
         let count =
             choices.iter().fold(1u64, |count, codes| count.saturating_mul(codes.len() as u64));
@@ -225,9 +229,12 @@ impl<'a> Flood<'a> {
             let backwards: &dyn Stage = match self.reversal() {
                 None => return Ok(None),
                 Some(Reversal::Same) => moves,
-                Some(Reversal::Other(operators)) => {
-                    reversed.get_or_init(|| Tabled { operators, require: self.require.as_ref() })
-                }
+                Some(Reversal::Other(operators)) => reversed.get_or_init(|| Tabled {
+                    operators,
+                    autos: None,
+                    words,
+                    require: self.require.as_ref(),
+                }),
             };
             let goals = goals()?;
             (!goals.is_empty())

@@ -32,6 +32,7 @@ pub struct Format {
 /// The moves that test fields one by one.
 pub struct Tables {
     pub operators: Operators,
+    pub autos: Option<Operators>,
     /// One for each operator.
     pub costs: Vec<Cost>,
     pub rewrites: Arc<Rewrites>,
@@ -75,8 +76,9 @@ impl Format {
             && suits_tables(system)
             && let Some(rewrites) = compiled.rewrites(job.budget)?
             && rewrites.rules.len() * system.view.fields.len() / 16 < MOST_MASKS
+            && let Some(format) = Self::with_tables(job, compiled, rewrites, starts)?
         {
-            return Self::with_tables(job, compiled, rewrites, starts);
+            return Ok(format);
         }
         let first =
             system.view.fields.iter().enumerate().map(|(id, &(field, bounds))| match field {
@@ -96,12 +98,15 @@ impl Format {
         compiled: &Compiled,
         rewrites: &Arc<Rewrites>,
         starts: &[Vec<i64>],
-    ) -> Result<Arc<Self>, Limit> {
+    ) -> Result<Option<Arc<Self>>, Limit> {
         let (system, bases) = (&compiled.system, &rewrites.bases);
         let first =
             |(place, &base): (usize, &u8)| starts.iter().map(|it| base + it[place] as u8).collect();
         let reach = rewrites.reach(bases.iter().enumerate().map(first).collect(), job.budget)?;
         let (held, leftovers) = (&reach.held, leftovers(system, rewrites, &reach));
+        if !leftovers.is_empty() && !system.autos.is_empty() {
+            return Ok(None);
+        }
         let rules = reach.live_rules.iter().map(|&rule| &rewrites.rules[rule]);
         let rules = rules.filter(|rule| leftovers.binary_search(&rule.action).is_err());
 
@@ -120,7 +125,7 @@ impl Format {
         let suits = |it: &Self| {
             it.layout.holders == holders && it.tables.as_ref().is_some_and(|it| it.reach == reach)
         };
-        Ok(compiled.attached::<Latest>().or_make(suits, || {
+        Ok(Some(compiled.attached::<Latest>().or_make(suits, || {
             let is_plain = |&place: &usize| {
                 held[place].count() > 1 && !board.as_ref().is_some_and(|it| it.has(place))
             };
@@ -129,8 +134,14 @@ impl Format {
             let plain =
                 (0..held.len()).filter(is_plain).map(|it| (it, Alphabet::listed(values(it))));
             let layout = Layout::new(starts[0].clone(), plain.collect(), holders.clone());
+            let (rules, autos) =
+                rules.split_at(rules.partition_point(|it| it.action < system.moves.len()));
+            let operators = |rules: &[Cow<Rule>]| {
+                tabulate(rules.iter().map(|rule| &**rule), &layout, bases, held)
+            };
             let tables = Tables {
-                operators: tabulate(rules.iter().map(|rule| &**rule), &layout, bases, held),
+                operators: operators(rules),
+                autos: (!autos.is_empty()).then(|| operators(autos)),
                 costs: rules.iter().map(|rule| rule.cost).collect(),
                 rewrites: Arc::clone(rewrites),
                 reach: reach.clone(),
@@ -139,7 +150,7 @@ impl Format {
                 reversal: OnceLock::new(),
             };
             Self { layout, tables: Some(tables), cost: common_cost(system) }
-        }))
+        })))
     }
 
     /// The tables, if they hold every move.
@@ -147,8 +158,13 @@ impl Format {
         self.tables.as_ref().filter(|tables| tables.leftovers.is_empty())
     }
 
+    /// The tables, if each move is one of their rules and no more.
+    pub fn simple_tables(&self) -> Option<&Tables> {
+        self.whole_tables().filter(|tables| tables.autos.is_none())
+    }
+
     pub fn reversal(&self, system: &System) -> Option<&Reversal> {
-        let tables = self.whole_tables()?;
+        let tables = self.simple_tables()?;
         let reverse = || {
             let (held, mut forward) = (tables.held(), vec![]);
             for rule in tables.rules() {
@@ -180,7 +196,7 @@ impl Tables {
         &self.reach.held
     }
 
-    /// The rules that may ever apply, those of the leftovers among them.
+    /// The rules that may ever apply, those of leftovers and autos among them.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> + Clone {
         self.reach.live_rules.iter().map(|&rule| &self.rewrites.rules[rule])
     }
@@ -204,12 +220,12 @@ pub fn are_alike(first: &[Rule], second: &[Rule]) -> bool {
     first == second
 }
 
-/// Rules know nothing of autos, and drop a move that breaks a `require` even if another would fail first.
+/// Rules drop a move that breaks a `require` even if another would fail first.
 fn suits_tables(system: &System) -> bool {
     let (terms, require) = (&system.terms, system.require);
     let drops_moves =
         terms.conjuncts(require.value).iter().any(|&it| terms.only_field(it).is_some());
-    system.autos.is_empty() && !(drops_moves && require.fails != Term::FALSE)
+    !drops_moves || require.fails == Term::FALSE
 }
 
 /// The actions that may fail, or that may apply and have no exact rules.
@@ -217,10 +233,15 @@ fn leftovers(system: &System, rewrites: &Rewrites, reach: &Reach) -> Vec<usize> 
     let live = reach.live_rules.iter().map(|&rule| rewrites.rules[rule].action);
     let mut actions: Vec<_> =
         live.filter(|it| rewrites.inexact.binary_search(it).is_ok()).collect();
-    if !system.never_fails() {
+    if !rewrites.failures.is_empty() {
         let knowledge = Knowledge::new(&system.terms, &rewrites.bases, reach.held.clone());
-        let may_fail = |&action: &usize| knowledge.constant(system.moves[action].fails) != Some(0);
-        actions.extend((0..system.moves.len()).filter(may_fail));
+        let all: Vec<_> = system.moves.iter().chain(&system.autos).collect();
+        let failures = rewrites.failures.iter().filter(|rule| rule.may_apply(&reach.held));
+        actions.extend(
+            failures
+                .map(|rule| rule.action)
+                .filter(|&it| knowledge.constant(all[it].fails) != Some(0)),
+        );
     }
     actions.sort_unstable();
     actions.dedup();

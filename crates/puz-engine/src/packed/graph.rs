@@ -6,7 +6,7 @@ use search_core::space::{Node, StateGraph, Step};
 
 use super::Packing;
 use super::format::Tables;
-use super::moves::Stepper;
+use super::moves::{Stepper, settle};
 use super::sieve::{Scratch, Sieve};
 use crate::driver::PuzzleGraph;
 use crate::ground::{Condition, Failed, blame};
@@ -23,6 +23,7 @@ pub struct PackedGraph<'a> {
     goal: Option<(Sieve<'a>, Scratch<'a>)>,
     fields: Vec<i64>,
     found: Vec<u64>,
+    spare: Vec<u64>,
     costs: Vec<Cost>,
 }
 
@@ -49,6 +50,7 @@ impl<'a> PackedGraph<'a> {
             goal: None,
             fields: layout.constants.clone(),
             found: vec![],
+            spare: vec![],
             costs: vec![],
         }
     }
@@ -64,6 +66,9 @@ impl<'a> PackedGraph<'a> {
             Mover::Tables(tables, require) => (tables, require),
         };
         tables.operators.successors(state, found, |rule| costs.push(tables.costs[rule]));
+        if let Some(autos) = &tables.autos {
+            settle(autos, found, state.len(), &mut self.spare)?;
+        }
         let Some((require, scratch)) = require.as_deref_mut() else { return Ok(()) };
         for at in (0..costs.len()).rev() {
             let words = at * state.len()..(at + 1) * state.len();

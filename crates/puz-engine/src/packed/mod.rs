@@ -32,6 +32,7 @@ const LAYERS: &str = "whole layers";
 const FORGETTING: &str = "forgetting";
 const BOTH_ENDS: &str = "reversed moves";
 const RANKING: &str = "ranking";
+const BITMAP_MOVES: &str = "bitmap moves";
 const MOVE_TABLES: &str = "move tables";
 const SYMMETRY: &str = "board symmetry";
 

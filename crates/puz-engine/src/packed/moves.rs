@@ -5,7 +5,7 @@ use search_core::packed::{Failed, Operators, Stage, Worker};
 
 use super::Packing;
 use super::sieve::Sieve;
-use crate::ground::{Machine, MachineCode};
+use crate::ground::{MOST_AUTOS, Machine, MachineCode};
 
 /// Runs bytecode on packed states.
 pub struct Stepper<'a> {
@@ -45,24 +45,39 @@ impl<'a> Stepper<'a> {
     }
 }
 
-/// Operators, and the `require`s that their results must meet.
+/// Makes the autos in each of some states.
+pub fn settle(
+    autos: &Operators,
+    states: &mut [u64],
+    words: usize,
+    scratch: &mut Vec<u64>,
+) -> Result<(), Failed> {
+    let mut states = states.chunks_exact_mut(words);
+    states.all(|state| autos.settle(state, scratch, MOST_AUTOS)).then_some(()).ok_or(Failed)
+}
+
+/// Operators, the autos that follow them, and the `require`s that the results must meet.
 pub struct Tabled<'a> {
     pub operators: &'a Operators,
+    pub autos: Option<&'a Operators>,
     pub require: Option<&'a Sieve<'a>>,
+    pub words: usize,
 }
 
 impl Stage for Tabled<'_> {
     fn worker(&self) -> Worker<'_> {
-        let Some(require) = self.require else {
-            return Box::new(|states, out| {
-                self.operators.expand(states, out);
-                Ok(())
-            });
+        let (mut require, mut found, mut scratch) =
+            (self.require.map(Sieve::worker), vec![], vec![]);
+        let mut expand = move |states: &[u64], out: &mut Vec<u64>| {
+            let first = out.len();
+            self.operators.expand(states, out);
+            self.autos
+                .map_or(Ok(()), |autos| settle(autos, &mut out[first..], self.words, &mut scratch))
         };
-        let (mut require, mut found) = (require.worker(), vec![]);
         Box::new(move |states, out| {
+            let Some(require) = &mut require else { return expand(states, out) };
             found.clear();
-            self.operators.expand(states, &mut found);
+            expand(states, &mut found)?;
             require(&found, out)
         })
     }
@@ -82,7 +97,12 @@ impl<'a> Moves<'a> {
             tables.map_or_else(|| Some(compiled.code()), |it| it.leftover_code(&compiled.system));
         Self {
             packing,
-            tabled: tables.map(|it| Tabled { operators: &it.operators, require }),
+            tabled: tables.map(|it| Tabled {
+                operators: &it.operators,
+                autos: it.autos.as_ref(),
+                require,
+                words: packing.format.layout.words,
+            }),
             code,
         }
     }

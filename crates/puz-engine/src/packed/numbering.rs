@@ -1,11 +1,11 @@
 //! The tightest known way to give each state a small number, so that a bit can stand for it.
 
 use search_core::Limit;
-use search_core::packed::{Chain, Dense, Pure, Ranking, Stage, Survey, Trouble, survey};
+use search_core::packed::{Chain, Dense, Flips, Pure, Ranking, Stage, Survey, Trouble, survey};
 
 use super::coordinates::Coordinates;
 use super::totals::ranking;
-use super::{MOVE_TABLES, Packing, RANKING};
+use super::{BITMAP_MOVES, MOVE_TABLES, Packing, RANKING};
 
 /// The bitmaps for this many numbers take some gigabytes.
 const MOST_NUMBERS: u64 = 1 << 33;
@@ -13,6 +13,8 @@ const MOST_NUMBERS: u64 = 1 << 33;
 pub enum Numbering {
     /// A packed state is its own number, of so many bits.
     Bits(u32),
+    /// The same, where moves only flip bits.
+    Flips(u32, Flips),
     Ranks(Ranking),
     Coordinates(Coordinates),
 }
@@ -33,12 +35,19 @@ impl Numbering {
                 Coordinates::new(packing)?.filter(|it| it.product.bound() <= most(&best));
             best = coordinates.map(Self::Coordinates).or(best);
         }
-        Ok(best)
+        // Moves on whole words are worth some wasted bits.
+        let is_tight = best
+            .as_ref()
+            .is_some_and(|it| bits <= MOST_NUMBERS.ilog2() && it.bound() >= 1 << bits >> 2);
+        let tables = packing.format.simple_tables().filter(|_| is_tight);
+        let tables =
+            tables.filter(|_| shortcuts.allow(BITMAP_MOVES) && packing.require().is_none());
+        Ok(tables.and_then(|it| Flips::new(&it.operators)).map(|it| Self::Flips(bits, it)).or(best))
     }
 
     pub fn bound(&self) -> u64 {
         match self {
-            Self::Bits(bits) => 1 << bits,
+            Self::Bits(bits) | Self::Flips(bits, _) => 1 << bits,
             Self::Ranks(ranking) => ranking.size(),
             Self::Coordinates(coordinates) => coordinates.product.bound(),
         }
@@ -59,6 +68,9 @@ impl Numbering {
                 Pure(|states: &[u64], out: &mut Vec<u64>| out.extend(states.iter().step_by(words)));
             let counted = counted.map(|counted| Chain(Chain(unrank, counted), &first_words));
             let mut layers = Dense::new(starts, self.bound(), moves, budget)?;
+            if let Self::Flips(_, flips) = self {
+                layers.flips = Some(flips);
+            }
             let found = survey(&mut layers, counted.as_ref().map(|it| it as _), u64::MAX, budget)?;
             let (Survey { depths, farthest: rank }, mut farthest) =
                 (found.ok_or(Limit::Memory)?, vec![]);
@@ -66,7 +78,7 @@ impl Numbering {
             Ok(Survey { depths, farthest })
         };
         match self {
-            Self::Bits(_) => run(&packing.starts, moves, &None::<&dyn Stage>),
+            Self::Bits(_) | Self::Flips(..) => run(&packing.starts, moves, &None::<&dyn Stage>),
             Self::Ranks(ranking) => {
                 let (rank, unrank, mut starts) =
                     (Pure(ranking.ranker()), Pure(ranking.unranker()), vec![]);

@@ -13,6 +13,7 @@ use crate::method::Refusal;
 
 /// A board with no more floors than this is stored by its cells, however few its pieces.
 const FEW_FLOORS: usize = 128;
+const MOST_VARIABLES: usize = 1 << 18;
 
 pub struct Packing<'a> {
     pub job: Job<'a>,
@@ -25,6 +26,9 @@ pub struct Packing<'a> {
 impl<'a> Packing<'a> {
     pub fn new(job: Job<'a>) -> Result<Self, Refusal> {
         let model = job.model();
+        if model.slot_count() > MOST_VARIABLES {
+            return Err(Refusal::unfit("there are very many variables"));
+        }
         let is_small = model.floors().nth(FEW_FLOORS).is_none();
         let [first, second] = if !is_small {
             [Style::Tokens, Style::Cells]

@@ -125,7 +125,7 @@ fn tiles_in_any_spelling() {
 
 #[test]
 fn pegs_and_lights_on_symmetric_boards() {
-    check(24, &["forgetting", "board symmetry", "reversed moves"], |random| {
+    check(24, &["forgetting", "board symmetry", "bitmap moves", "reversed moves"], |random| {
         let corner: Vec<_> = (0..4).map(|_| pick(random, &["o", "o", "."])).collect();
         let cell = |at: usize| corner[(at / 4).min(2 - at / 4) * 2 + (at % 4).min(3 - at % 4)];
         let mut cells: Vec<_> = (0..12).flat_map(|at| cell(at).chars()).collect();
@@ -234,10 +234,22 @@ fn variables_with_guards_requires_and_faults() {
             "{ set v[v[1] + 1] = v[2] }",
             "{ when v[2] > v[3]; set v[3] = v[3] + v[4] }",
             "{ when distinct(v); set v[1] = 0 }",
+            "for a in 0..3, b in 0..3 { when top(a) < top(b); set v[top(a)] = b }",
         ];
         let rules: String = (0..random.usize(1..3))
             .map(|at| format!("move m{at} {}\n", pick(random, &moves)))
             .collect();
+        let extra = pick(
+            random,
+            &[
+                "",
+                "",
+                "auto a { when v[3] == 2; set v[3] = v[2] }",
+                "auto a for i in 2..3 { when v[i] > v[i + 1]; cycle v[i], v[i + 1] }",
+            ],
+        );
+        let rules =
+            format!("let top(p) = min([d for d in 1..4 if v[d] == p] + [5])\n{extra}\n{rules}");
         let require = pick(
             random,
             &[

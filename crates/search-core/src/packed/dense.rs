@@ -2,10 +2,13 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
 use super::census::{Layers, Selection};
 use super::stage::{Tasks, share};
-use super::{BATCH, Stage, Trouble, Worker};
-use crate::{Budget, Zeroed};
+use super::{BATCH, Flips, Stage, Trouble, Worker};
+use crate::{Budget, Limit, Zeroed};
 
 /// The words of a bitmap that make one task.
 const STRETCH: usize = 1 << 9;
@@ -13,6 +16,8 @@ const STRETCH: usize = 1 << 9;
 const MOST_THREADS: usize = 8;
 
 pub struct Dense<'a> {
+    /// The same moves, if they can be made on whole words of a bitmap.
+    pub flips: Option<&'a Flips>,
     moves: &'a dyn Stage,
     worker: Worker<'a>,
     budget: &'a Budget<'a>,
@@ -41,7 +46,7 @@ impl<'a> Dense<'a> {
         let (mut seen, mut list) = (bitmap()?, starts.to_vec());
         keep_new(&mut seen, &mut list, 0);
         let (count, worker) = (list.len() as u64, moves.worker());
-        Ok(Self { moves, worker, budget, seen, count, list, layer: bitmap()?, marks })
+        Ok(Self { flips: None, moves, worker, budget, seen, count, list, layer: bitmap()?, marks })
     }
 
     fn is_thin(&self, count: u64) -> bool {
@@ -94,28 +99,36 @@ impl<'a> Dense<'a> {
     }
 
     fn advance_bitmap(&mut self) -> Result<u64, Trouble> {
-        let (moves, layer, marks, budget) = (self.moves, &self.layer, &self.marks, self.budget);
+        let (moves, flips, layer, marks, budget) =
+            (self.moves, self.flips, &self.layer, &self.marks, self.budget);
         share(self.tasks(), marks.len(), &|thread, tasks: Tasks| {
             let mut marks = marks[thread].lock().unwrap_or_else(PoisonError::into_inner);
+            if let Some(flips) = flips {
+                return Ok(spread(flips, layer, tasks, &mut marks, budget)?);
+            }
             let (mut worker, mut found, mut meter) = (moves.worker(), vec![], budget.meter());
             Self::each_batch(layer, tasks, &mut |batch| {
                 found.clear();
                 worker(batch, &mut found)?;
                 mark(&mut marks, &found);
+                meter.work(found.len() as u64 / 16)?;
                 Ok(meter.expand(batch.len() as u64)?)
             })
         })?;
         // Old marks need no clearing, since their states have been seen.
         let mut marks = self.marks.iter_mut().filter_map(|marks| marks.get_mut().ok());
         let Some(next) = marks.next() else { return Ok(0) };
-        for other in marks {
-            next.iter_mut().zip(other.iter()).for_each(|(word, other)| *word |= other);
-        }
-        let mut count = 0;
-        for (word, seen) in next.iter_mut().zip(self.seen.iter_mut()) {
-            (*word, *seen) = (*word & !*seen, *word | *seen);
-            count += u64::from(word.count_ones());
-        }
+        let others: Vec<_> = marks.map(|marks| &marks[..]).collect();
+        let sift = |(task, (marks, seen))| dispatch!(Level::new(), _ => sift(task * STRETCH, marks, &others, seen));
+        let count = match others.is_empty() {
+            true => sift((0, (&mut next[..], &mut self.seen[..]))),
+            false => next
+                .par_chunks_mut(STRETCH)
+                .zip(self.seen.par_chunks_mut(STRETCH))
+                .enumerate()
+                .map(sift)
+                .sum(),
+        };
         if count > 0 {
             std::mem::swap(&mut self.layer, next);
         }
@@ -127,6 +140,43 @@ impl<'a> Dense<'a> {
         }
         Ok(count)
     }
+}
+
+fn spread(
+    flips: &Flips,
+    layer: &[u64],
+    tasks: Tasks,
+    marks: &mut [u64],
+    budget: &Budget,
+) -> Result<(), Limit> {
+    let mut meter = budget.meter();
+    for first in tasks.map(|task| task * STRETCH) {
+        let (mut filled, mut count, mut states) = ([0; STRETCH], 0, 0);
+        for (index, &word) in (first..).zip(layer[first..].iter().take(STRETCH)) {
+            filled[count % STRETCH] = index;
+            count += usize::from(word != 0);
+        }
+        for &index in &filled[..count] {
+            flips.spread(index, layer[index], marks);
+            states += u64::from(layer[index].count_ones());
+        }
+        meter.expand(states)?;
+    }
+    Ok(())
+}
+
+/// Leaves in a stretch of one thread's marks what any thread has newly reached, and counts that.
+#[inline(always)]
+fn sift(first: usize, marks: &mut [u64], others: &[&[u64]], seen: &mut [u64]) -> u64 {
+    for other in others {
+        marks.iter_mut().zip(&other[first..]).for_each(|(word, other)| *word |= other);
+    }
+    let mut count = 0;
+    for (word, seen) in marks.iter_mut().zip(seen) {
+        (*word, *seen) = (*word & !*seen, *word | *seen);
+        count += u64::from(word.count_ones());
+    }
+    count
 }
 
 #[inline]

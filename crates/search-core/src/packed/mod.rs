@@ -2,6 +2,7 @@
 
 mod census;
 mod dense;
+mod flips;
 mod fold;
 mod images;
 mod operators;
@@ -15,6 +16,7 @@ mod wave;
 
 pub use census::{Layers, Survey, survey};
 pub use dense::Dense;
+pub use flips::Flips;
 pub use fold::Fold;
 pub use images::Images;
 pub use operators::{Edit, Operators, OperatorsBuilder};

@@ -3,9 +3,11 @@
 //! A table for each byte or so of a state says which of 64 rules it allows, so a few look-ups find
 //! all the legal ones. No branch in the making of successors depends on a state.
 
+use fearless_simd::{Level, dispatch};
+
 use super::{BATCH, Fold, Window, by_width};
 
-const BLOCK: usize = u64::BITS as usize;
+pub(super) const BLOCK: usize = u64::BITS as usize;
 
 /// What a rule leaves in a field. It reads the state before the rule.
 #[derive(Clone, Debug)]
@@ -60,6 +62,8 @@ impl<T: Copy + Default> Rows<T> {
 #[derive(Debug)]
 struct Block {
     rules: u64,
+    /// For each code of each field, the rules that allow it.
+    allowed: Vec<u64>,
     guards: Fold<u64>,
     /// For each of 64 rules and each word: the bits to keep, and then those to flip.
     masks: Vec<[u64; 2]>,
@@ -70,8 +74,17 @@ struct Block {
 #[derive(Debug)]
 pub struct Operators {
     words: usize,
+    fields: Vec<Window>,
     blocks: Vec<Block>,
     entries: Vec<u64>,
+}
+
+/// A rule that flips the same bits in any state.
+#[derive(Clone)]
+pub(super) struct Flip {
+    /// For each field, a bit for each code.
+    pub allowed: Vec<u64>,
+    pub bits: u64,
 }
 
 /// Takes one rule after another.
@@ -94,7 +107,12 @@ impl<'a> OperatorsBuilder<'a> {
             .iter()
             .for_each(|field| firsts.push(firsts[firsts.len() - 1] + field.mask as usize + 1));
         Self {
-            operators: Operators { words, blocks: vec![], entries: vec![0] },
+            operators: Operators {
+                words,
+                fields: fields.to_vec(),
+                blocks: vec![],
+                entries: vec![0],
+            },
             allowed: vec![!0; firsts[fields.len()]],
             masks: vec![[!0, 0]; BLOCK * words],
             carries: vec![],
@@ -160,6 +178,7 @@ impl<'a> OperatorsBuilder<'a> {
         self.operators.blocks.push(Block {
             rules: !0 >> (BLOCK - self.carries.len()),
             guards: Fold::new(tested, |a, b| a & b),
+            allowed: self.allowed.clone(),
             masks: self.masks.clone(),
             carries: Rows::new(&self.carries),
             lookups: Rows::new(&self.lookups),
@@ -195,14 +214,85 @@ impl Operators {
         }
     }
 
+    /// Applies the first rule that changes the state, again and again until none would. Says whether
+    /// that took no more than so many turns. `next` is scratch space.
+    pub fn settle(&self, state: &mut [u64], next: &mut Vec<u64>, most: usize) -> bool {
+        next.resize(self.words, 0);
+        let mut step = |block: &Block| {
+            let mut legal = block.guards.of(state, block.rules, |a, b| a & b);
+            while legal != 0 {
+                let rule = legal.trailing_zeros() as usize;
+                block.mask(rule, state, next, self.words);
+                block.shuffle(rule, state, next, self.words, &self.entries);
+                if next.iter().zip(&mut *state).fold(false, |changed, (&new, old)| {
+                    changed | (std::mem::replace(old, new) != new)
+                }) {
+                    return true;
+                }
+                legal &= legal - 1;
+            }
+            false
+        };
+        (0..most).any(|_| !self.blocks.iter().any(&mut step))
+    }
+
+    pub(super) fn fields(&self) -> &[Window] {
+        &self.fields
+    }
+
+    /// The rules, with a case for each code that they may overwrite. `None` if some copy or map fields.
+    pub(super) fn flips(&self) -> Option<Vec<Flip>> {
+        const MOST_CASES: usize = 1 << 14;
+        let is_plain = |block: &Block| block.carries.length + block.lookups.length == 0;
+        if self.words > 1
+            || self.fields.iter().any(|it| it.mask >= 64)
+            || !self.blocks.iter().all(is_plain)
+        {
+            return None;
+        }
+        let mut flips = vec![];
+        for (block, rule) in
+            self.blocks.iter().flat_map(|it| (0..it.rules.count_ones()).map(move |rule| (it, rule)))
+        {
+            let ([keep, bits], mut rules) = (block.masks[rule as usize], block.allowed.iter());
+            let codes = |field: &Window| {
+                (0..=field.mask).zip(&mut rules).map(|(code, it)| (it >> rule & 1) << code).sum()
+            };
+            let mut cases = vec![Flip { allowed: self.fields.iter().map(codes).collect(), bits }];
+            for (index, field) in
+                self.fields.iter().enumerate().filter(|it| it.1.read(&[keep]) == 0)
+            {
+                for case in std::mem::take(&mut cases) {
+                    for code in (0..=field.mask).filter(|code| case.allowed[index] >> code & 1 == 1)
+                    {
+                        let mut case = case.clone();
+                        (case.allowed[index], case.bits) =
+                            (1 << code, case.bits ^ code << field.shift);
+                        cases.push(case);
+                    }
+                }
+                if flips.len() + cases.len() > MOST_CASES {
+                    return None;
+                }
+            }
+            flips.extend(cases.into_iter().filter(|case| case.bits != 0));
+        }
+        Some(flips)
+    }
+
     /// Appends the successors of all the states.
     pub fn expand(&self, states: &[u64], out: &mut Vec<u64>) {
+        let mut rounds = [Round::EMPTY; 2];
         for batch in states.chunks(BATCH * self.words) {
             for block in &self.blocks {
+                if self.words == 1 && block.guards.is_empty() && block.lookups.length == 0 {
+                    dispatch!(Level::new(), _ => block.expand_unguarded(batch, out));
+                    continue;
+                }
                 let only_masks = block.carries.length + block.lookups.length == 0;
                 by_width!(self.words, words => match only_masks {
-                    true => block.expand(batch, words, out, |_, _, _| {}),
-                    false => block.expand(batch, words, out, |rule, state, next| {
+                    true => block.expand(batch, words, out, rounds.each_mut(), |_, _, _| {}),
+                    false => block.expand(batch, words, out, rounds.each_mut(), |rule, state, next| {
                         block.shuffle(rule, state, next, words, &self.entries)
                     }),
                 })
@@ -215,9 +305,7 @@ impl Block {
     #[inline(always)]
     fn mask(&self, rule: usize, state: &[u64], next: &mut [u64], words: usize) {
         let masks = &self.masks[..BLOCK * words][rule % BLOCK * words..][..words];
-        for ((next, word), [keep, flip]) in next.iter_mut().zip(state).zip(masks) {
-            *next = word & keep ^ flip;
-        }
+        (0..words).for_each(|word| next[word] = state[word] & masks[word][0] ^ masks[word][1]);
     }
 
     #[inline(always)]
@@ -233,6 +321,22 @@ impl Block {
         }
     }
 
+    /// One rule at a time on all the states, which is work for vector instructions.
+    #[inline(always)]
+    fn expand_unguarded(&self, states: &[u64], out: &mut Vec<u64>) {
+        for rule in 0..self.rules.count_ones() as usize {
+            let ([keep, flip], first) = (self.masks[rule], out.len());
+            out.extend_from_slice(states);
+            out[first..].iter_mut().for_each(|next| *next = *next & keep ^ flip);
+            for &Carry { mask, turn, .. } in self.carries.row(rule).iter().filter(|it| it.mask != 0)
+            {
+                for (next, state) in out[first..].iter_mut().zip(states) {
+                    *next |= (state & mask).rotate_left(turn);
+                }
+            }
+        }
+    }
+
     /// Each round makes one successor of every state that still has a legal rule.
     #[inline(always)]
     fn expand(
@@ -240,29 +344,46 @@ impl Block {
         states: &[u64],
         words: usize,
         out: &mut Vec<u64>,
+        [mut waiting, mut later]: [&mut Round; 2],
         shuffle: impl Fn(usize, &[u64], &mut [u64]),
     ) {
-        let (mut legal, mut parents, mut active) = ([self.rules; BATCH], [0u8; BATCH], 0);
-        self.guards.gather(states, words, &mut legal, |a, b| a & b);
-        for parent in 0..(states.len() / words).min(BATCH) {
-            let rules = legal[parent];
-            (legal[active % BATCH], parents[active % BATCH]) = (rules, parent as u8);
-            active += usize::from(rules != 0);
+        let count = states.len() / words;
+        later.legal[..count].fill(self.rules);
+        self.guards.gather(states, words, &mut later.legal, |a, b| a & b);
+        let mut active = 0;
+        for parent in 0..count {
+            waiting.offer(&mut active, later.legal[parent], parent as u8);
         }
         while active > 0 {
             let first = out.len();
             out.resize(first + active * words, 0);
-            active = 0;
-            for (at, next) in (0..BATCH).zip(out[first..].chunks_exact_mut(words)) {
-                let (rules, parent) = (legal[at], parents[at]);
+            let (count, found) = (std::mem::take(&mut active), &mut out[first..]);
+            for at in 0..count.min(BATCH) {
+                let (rules, parent) = (waiting.legal[at], waiting.parents[at]);
                 let rule = rules.trailing_zeros() as usize;
                 let state = &states[usize::from(parent) * words..][..words];
+                let next = &mut found[at * words..][..words];
                 self.mask(rule, state, next, words);
                 shuffle(rule, state, next);
-                let rest = rules & rules.wrapping_sub(1);
-                (legal[active % BATCH], parents[active % BATCH]) = (rest, parent);
-                active += usize::from(rest != 0);
+                later.offer(&mut active, rules & rules.wrapping_sub(1), parent);
             }
+            std::mem::swap(&mut waiting, &mut later);
         }
+    }
+}
+
+/// The states of a batch that have rules left, and those rules.
+struct Round {
+    legal: [u64; BATCH],
+    parents: [u8; BATCH],
+}
+
+impl Round {
+    const EMPTY: Self = Self { legal: [0; BATCH], parents: [0; BATCH] };
+
+    #[inline(always)]
+    fn offer(&mut self, length: &mut usize, rules: u64, parent: u8) {
+        (self.legal[*length % BATCH], self.parents[*length % BATCH]) = (rules, parent);
+        *length += usize::from(rules != 0);
     }
 }

@@ -2,6 +2,9 @@
 
 use super::Window;
 
+/// A row is read in pieces of a fixed length, which are quick to combine.
+const PIECE: usize = 4;
+
 pub struct Product {
     moves: usize,
     /// Each with a row of results for each of its values, shifted into its window.
@@ -19,6 +22,7 @@ impl Product {
             bound = size << shift;
             shift = Some(shift + window.bits()).filter(|&bits| bits <= u32::BITS)?;
             table.iter_mut().for_each(|value| *value = value.wrapping_shl(window.shift));
+            table.extend([0; PIECE]);
             coordinates.push((window, table));
         }
         Some(Self { moves, coordinates, bound })
@@ -35,26 +39,30 @@ impl Product {
 
     /// Appends the successors of all the states.
     pub fn expand(&self, states: &[u64], out: &mut Vec<u64>) {
-        /// A row is read in pieces of a fixed length, which are quick to combine.
-        const PIECE: usize = 4;
-        let (first, moves) = (out.len(), self.moves);
-        let padded = moves.next_multiple_of(PIECE);
-        out.resize(first + states.len() * moves + PIECE, 0);
-        for (index, &state) in states.iter().enumerate() {
-            let next = out[first + index * moves..][..padded].as_chunks_mut::<PIECE>().0;
-            for (at, next) in next.iter_mut().enumerate() {
+        let first = out.len();
+        out.resize(first + states.len() * self.moves + PIECE, 0);
+        let live: Vec<_> = self.coordinates.iter().filter(|(window, _)| window.mask > 0).collect();
+        let found = &mut out[first..];
+        match live[..] {
+            [a, b] => self.combine(&[a, b], states, found),
+            _ => self.combine(&live, states, found),
+        }
+        out.truncate(first + states.len() * self.moves);
+    }
+
+    /// The rows' last pieces spill over, so they are written before the first.
+    #[inline(always)]
+    fn combine(&self, coordinates: &[&(Window, Vec<u32>)], states: &[u64], found: &mut [u64]) {
+        for at in (0..self.moves).step_by(PIECE).rev() {
+            for (index, &state) in states.iter().enumerate() {
                 let mut sum = [0; PIECE];
-                for (window, table) in &self.coordinates {
-                    let row = &table
-                        [(state >> window.shift & window.mask) as usize * moves + at * PIECE..];
-                    match row.first_chunk::<PIECE>() {
-                        Some(piece) => (0..PIECE).for_each(|at| sum[at] |= piece[at]),
-                        None => sum.iter_mut().zip(row).for_each(|(sum, value)| *sum |= value),
-                    }
+                for (window, table) in coordinates {
+                    let row = (state >> window.shift & window.mask) as usize * self.moves;
+                    let piece = &table[row + at..][..PIECE];
+                    (0..PIECE).for_each(|at| sum[at] |= piece[at]);
                 }
-                *next = sum.map(u64::from);
+                found[index * self.moves + at..][..PIECE].copy_from_slice(&sum.map(u64::from));
             }
         }
-        out.truncate(first + states.len() * moves);
     }
 }

@@ -4,6 +4,8 @@
 //! after some fields is a node of a layered graph, a state is a path in it, and its rank is the number
 //! of paths before it.
 
+use std::ops::Range;
+
 use super::{BATCH, Window};
 
 /// A field of a state.
@@ -98,36 +100,64 @@ impl Ranking {
         self.ways[0][0]
     }
 
+    /// The paths through some runs from a node before them, in order: their bits, and where they end.
+    fn paths(&self, runs: Range<usize>, node: usize) -> Vec<(u64, usize)> {
+        self.runs[runs].iter().fold(vec![(0, node)], |paths, run| run.extend(&paths))
+    }
+
+    fn window(&self, runs: Range<usize>) -> Window {
+        let (first, last) = (self.runs[runs.start].window, self.runs[runs.end - 1].window);
+        Window { mask: !0 >> (u64::BITS - (last.shift + last.bits() - first.shift)), ..first }
+    }
+
     /// A function that appends the rank of each state.
+    ///
+    /// The first look-up has but one node, and the bits of the last tell their own, so both can be wide.
     pub fn ranker(&self) -> impl Fn(&[u64], &mut Vec<u64>) + Sync + use<> {
-        let table = |(index, run): (usize, &Run)| {
-            let next_bits = self.runs.get(index + 1).map_or(0, |next| next.window.bits());
-            let mut entries = vec![0; run.edges.len() << run.window.bits()];
-            for (entries, edges) in entries.chunks_mut(1 << run.window.bits()).zip(&run.edges) {
+        let count = self.runs.len();
+        let fits = |runs| self.window(runs).bits() <= 2 * Self::WIDEST_RUN;
+        let front = (2..=count).take_while(|&end| fits(0..end)).last().unwrap_or(count.min(1));
+        let back = (front..count).find(|&first| fits(first..count)).unwrap_or(count);
+        let steps = [0..front]
+            .into_iter()
+            .chain((front..back).map(|run| run..run + 1))
+            .chain([back..count]);
+        let table = |runs: Range<usize>| {
+            let (window, nodes) = (self.window(runs.clone()), self.ways[runs.start].len());
+            let first_entry = |boundary: usize, node: usize| match boundary < back {
+                true => node << self.runs[boundary].window.bits(),
+                false => 0,
+            };
+            let mut entries = vec![0; first_entry(runs.start, nodes - 1) + (1 << window.bits())];
+            for node in 0..nodes {
                 let mut before = 0;
-                for &(bits, next) in edges {
-                    entries[bits as usize] = before << NODE_BITS | (next as u64) << next_bits;
-                    before += self.ways[index + 1][next];
+                for (bits, next) in self.paths(runs.clone(), node) {
+                    entries[first_entry(runs.start, node) + (bits >> window.shift) as usize] =
+                        before << NODE_BITS | first_entry(runs.end, next) as u64;
+                    before += self.ways[runs.end][next];
                 }
             }
-            (run.window, entries)
+            (window, entries)
         };
-        let tables: Vec<_> = self.runs.iter().enumerate().map(table).collect();
+        let tables: Vec<_> = steps.filter(|runs| !runs.is_empty()).map(table).collect();
         move |states, out| {
             for states in states.chunks(BATCH) {
-                let mut sums = [0; BATCH];
-                for &(Window { shift, mask, .. }, ref entries) in &tables {
-                    for (sum, state) in sums.iter_mut().zip(states) {
+                let first = out.len();
+                out.resize(first + states.len(), 0);
+                for (index, &(Window { shift, mask, .. }, ref entries)) in tables.iter().enumerate()
+                {
+                    let dropped = if index + 1 == tables.len() { NODE_BITS } else { 0 };
+                    for (sum, state) in out[first..].iter_mut().zip(states) {
                         let node = *sum & NODE_MASK;
-                        *sum = *sum - node + entries[(node + (state >> shift & mask)) as usize];
+                        *sum = (*sum - node + entries[(node + (state >> shift & mask)) as usize])
+                            >> dropped;
                     }
                 }
-                out.extend(sums[..states.len()].iter().map(|sum| sum >> NODE_BITS));
             }
         }
     }
 
-    /// A function that appends the state of each rank, and is fastest when they ascend.
+    /// A function that appends the state of each rank.
     ///
     /// It lists the first halves of all paths, and for each node in the middle the second halves.
     pub fn unranker(&self) -> impl Fn(&[u64], &mut Vec<u64>) + Sync + use<> {
@@ -139,9 +169,7 @@ impl Ranking {
         let (mut backs, mut first_backs) = (vec![], vec![]);
         for node in 0..self.ways[middle].len() {
             first_backs.push(backs.len() as u64);
-            let paths =
-                self.runs[middle..].iter().fold(vec![(0, node)], |paths, run| run.extend(&paths));
-            backs.extend(paths.iter().map(|path| path.0));
+            backs.extend(self.paths(middle..self.runs.len(), node).iter().map(|path| path.0));
         }
         let (mut ends, mut halves) = (vec![0], vec![]);
         for (bits, node) in fronts {
@@ -149,16 +177,20 @@ impl Ranking {
             halves.push((bits, first_backs[node].wrapping_sub(first)));
             ends.push(first + self.ways[middle][node]);
         }
+        // The first half of every so many ranks, about as many as share one.
+        let step = (self.size() / halves.len() as u64).ilog2();
+        let mut at = 0;
+        let landmark = |rank: u64| {
+            at += ends[at + 1..].iter().take_while(|&&end| end <= rank).count();
+            at as u32
+        };
+        let landmarks: Vec<_> = (0..self.size()).step_by(1 << step).map(landmark).collect();
         move |ranks, out| {
-            /// How far on the next rank's first half is looked for before a binary search.
-            const NEAR: usize = 8;
-            let mut at = 0;
             out.extend(ranks.iter().map(|&rank| {
-                match ends[at + 1..].first_chunk::<NEAR>() {
-                    Some(near) if ends[at] <= rank && rank < near[NEAR - 1] => {
-                        at += near.iter().filter(|&&end| end <= rank).count()
-                    }
-                    _ => at = ends.partition_point(|&end| end <= rank) - 1,
+                let mut at = landmarks[(rank >> step) as usize] as usize;
+                at += usize::from(ends[at + 1] <= rank);
+                while ends[at + 1] <= rank {
+                    at += 1;
                 }
                 halves[at].0 | backs[halves[at].1.wrapping_add(rank) as usize]
             }));

@@ -161,6 +161,9 @@ impl Seen {
             (0..count).map(|_| Mutex::new(Shard::new(&whole.origin, count.ilog2()))).collect();
         drop(whole);
         self.shards = shards;
+        // They come in the order of their hashes, and would pile up at one end of a growing table.
+        let share = states.len() / self.words / count;
+        self.shards().try_for_each(|shard| shard.make_room(share, budget))?;
         self.insert(&states, &mut vec![], 0, budget)?;
         self.take_fresh();
         Ok(())

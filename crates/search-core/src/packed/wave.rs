@@ -153,6 +153,7 @@ fn insert(
         meter.expand((batch.len() / words) as u64)?;
         worker(batch, found)?;
         if found.len() >= GATHERED * words {
+            meter.work(found.len() as u64 / 16)?;
             seen.insert(found, &mut bins, thread, budget)?;
             found.clear();
         }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{Place, Symbol, Symbols};
-use crate::ground::{Bounds, Op, Term, Terms};
+use crate::ground::{Arithmetic, Bounds, Op, Term, Terms};
 
 pub struct Knowledge<'a> {
     terms: &'a Terms,
@@ -104,7 +104,18 @@ impl<'a> Knowledge<'a> {
             &Op::Not(truth) => exactly(single(inner(truth)).map(|value| 1 - value)),
             Op::All(truths) => joined(truths, 0),
             Op::Any(truths) => joined(truths, 1),
-            Op::If { .. } | Op::Select { .. } => self.chosen(term, inner).map_or(own, inner),
+            &Op::If { condition, then, otherwise } => match single(inner(condition)) {
+                Some(truth) => inner(if truth == 1 { then } else { otherwise }),
+                None => inner(then).hull(inner(otherwise)),
+            },
+            Op::Select { .. } => self.chosen(term, inner).map_or(own, inner),
+            &Op::Binary(operator @ (Arithmetic::Min | Arithmetic::Max), left, right) => {
+                let (left, right) = (inner(left), inner(right));
+                Bounds::new(
+                    operator.apply(left.low, right.low),
+                    operator.apply(left.high, right.high),
+                )
+            }
             &Op::Binary(operator, left, right) => {
                 let both = single(inner(left)).zip(single(inner(right)));
                 exactly(both.map(|(left, right)| operator.apply(left, right)))
@@ -158,5 +169,5 @@ fn single(bounds: Bounds) -> Option<i64> {
 
 fn hull(values: impl Iterator<Item = i64>) -> Option<Bounds> {
     let points = values.map(|value| Bounds::new(value, value));
-    points.reduce(|all, one| Bounds::new(all.low.min(one.low), all.high.max(one.high)))
+    points.reduce(Bounds::hull)
 }

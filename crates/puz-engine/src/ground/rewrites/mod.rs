@@ -2,7 +2,7 @@
 //! reversed and abstracted. A place is a field, and what it holds is a symbol.
 //!
 //! The rules allow every real move, at no more than its cost. Where they are
-//! [exact](Rewrites::is_exact), they allow nothing else.
+//! [exact](Rewrites::is_exact), they allow nothing else. The rules of any autos follow those of the moves.
 
 mod knowledge;
 mod normal;
@@ -33,6 +33,8 @@ pub struct Rewrites {
     pub is_exact: bool,
     /// The actions whose rules allow more than they do, `require` aside, in order.
     pub inexact: Vec<usize>,
+    /// Rules that write nothing, one of which applies wherever its action fails.
+    pub failures: Vec<Rule>,
 }
 
 /// What some starts may lead to, were places independent.
@@ -55,10 +57,14 @@ impl Rewrites {
             .map(|((_, bounds), &base)| bounds.values().map(|value| base + value as u8).collect())
             .collect();
         let first_cell = system.view.fields.iter().position(|it| matches!(it.0, Field::Piece(_)));
-        let (rules, inexact) = Splitter::new(system, &bases, &alphabet).rules(budget)?;
+        let actions = || system.moves.iter().chain(&system.autos);
+        let splitter = || Splitter::new(system, &bases, &alphabet);
+        let (rules, inexact) = splitter().rules(actions(), budget)?;
+        let failures = splitter().failures(actions(), budget)?;
         let (terms, required) = (&system.terms, system.terms.conjuncts(system.require.value));
-        let is_exact =
-            inexact.is_empty() && required.iter().all(|&test| terms.only_field(test).is_some());
+        let is_exact = inexact.is_empty()
+            && system.autos.is_empty()
+            && required.iter().all(|&test| terms.only_field(test).is_some());
         Ok(Some(Self {
             empty: first_cell.map(|cell| bases[cell]),
             bases,
@@ -66,29 +72,31 @@ impl Rewrites {
             rules,
             is_exact,
             inexact,
+            failures,
         }))
     }
 
     /// Grows what each place holds at first, until no rule adds to it.
     pub fn reach(&self, mut held: Vec<Symbols>, budget: &Budget) -> Result<Reach, Limit> {
         let rules = &self.rules;
-        let mut order: Vec<_> = rules.iter().collect();
+        let (mut order, mut is_live) = (Vec::from_iter(0..rules.len()), vec![false; rules.len()]);
         let (mut meter, mut has_grown) = (budget.meter(), true);
         while std::mem::take(&mut has_grown) {
             meter.work(rules.len() as u64)?;
-            for rule in &order {
-                if rule.may_apply(&held) {
-                    for (place, write) in &rule.writes {
-                        let written = rule.written(write, &held);
-                        has_grown |= !written.is_within(held[*place]);
-                        held[*place] |= written;
-                    }
+            order.retain(|&index| {
+                let rule = &rules[index];
+                is_live[index] = is_live[index] || rule.may_apply(&held);
+                for (place, write) in rule.writes.iter().filter(|_| is_live[index]) {
+                    let written = rule.written(write, &held);
+                    has_grown |= !written.is_within(held[*place]);
+                    held[*place] |= written;
                 }
-            }
+                !is_live[index] || rule.writes.iter().any(|write| write.1.source().is_some())
+            });
             // Symbols then spread as fast against the order of the rules as with it.
             order.reverse();
         }
-        let live_rules = (0..rules.len()).filter(|&rule| rules[rule].may_apply(&held)).collect();
+        let live_rules = (0..rules.len()).filter(|&rule| is_live[rule]).collect();
         Ok(Reach { held, live_rules })
     }
 
@@ -115,7 +123,7 @@ fn bases(system: &System) -> Option<Vec<Symbol>> {
             families.join(place - 1, place);
         }
     }
-    for &(place, term) in system.moves.iter().flat_map(|it| &it.effects) {
+    for &(place, term) in system.moves.iter().chain(&system.autos).flat_map(|it| &it.effects) {
         if let Some(source) = system.terms.as_field(term) {
             families.join(place as u32, source as u32);
         }

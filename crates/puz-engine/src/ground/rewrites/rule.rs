@@ -39,7 +39,7 @@ pub struct Rule {
     /// In order of place.
     pub writes: Vec<(Place, Write)>,
     pub cost: Cost,
-    /// Its index among the moves of the system.
+    /// Its index among the system's moves, and after them its autos.
     pub action: usize,
     /// The writes that move a symbol, from one place to another. No place is left twice.
     pub carries: Vec<(Place, Place)>,

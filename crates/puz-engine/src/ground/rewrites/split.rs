@@ -1,5 +1,7 @@
 //! Cuts each action into cases, until its guard, cost and effects read one place at a time.
 
+use std::borrow::Borrow;
+
 use search_core::{Budget, Cost, Limit};
 
 use super::{Knowledge, Place, Rule, Symbol, Symbols, Write};
@@ -21,6 +23,7 @@ pub(super) struct Splitter<'a> {
     is_exact: bool,
     /// How many more cases the present action may have.
     cases_left: usize,
+    keeps_idle_rules: bool,
 }
 
 impl<'a> Splitter<'a> {
@@ -29,19 +32,50 @@ impl<'a> Splitter<'a> {
 
     pub(super) fn new(system: &'a System, bases: &'a [Symbol], alphabet: &[Symbols]) -> Self {
         let knowledge = Knowledge::new(&system.terms, bases, alphabet.to_vec());
-        let (mut required, tests) = (alphabet.to_vec(), knowledge.tests(system.require.value));
+        // An auto may mend what a move breaks.
+        let require = if system.autos.is_empty() { system.require.value } else { Term::TRUE };
+        let (mut required, tests) = (alphabet.to_vec(), knowledge.tests(require));
 
         tests.into_iter().for_each(|(place, test)| required[place] &= test);
         let (narrowed, rules) = (vec![], vec![]);
-        Self { system, bases, knowledge, narrowed, required, rules, is_exact: true, cases_left: 0 }
+        Self {
+            system,
+            bases,
+            knowledge,
+            narrowed,
+            required,
+            rules,
+            is_exact: true,
+            cases_left: 0,
+            keeps_idle_rules: false,
+        }
+    }
+
+    /// Rules that only test, and between them apply wherever an action fails.
+    pub(super) fn failures<'b>(
+        mut self,
+        actions: impl Iterator<Item = &'b Action>,
+        budget: &Budget,
+    ) -> Result<Vec<Rule>, Limit> {
+        self.keeps_idle_rules = true;
+        let failing =
+            |it: &Action| Action { guard: it.fails, ..Action::blank(it.operator, it.binding) };
+        Ok(self.rules(actions.map(failing), budget)?.0)
     }
 
     /// The rules, and the actions for which they are not exact.
-    pub(super) fn rules(mut self, budget: &Budget) -> Result<(Vec<Rule>, Vec<usize>), Limit> {
+    pub(super) fn rules(
+        mut self,
+        actions: impl Iterator<Item = impl Borrow<Action>>,
+        budget: &Budget,
+    ) -> Result<(Vec<Rule>, Vec<usize>), Limit> {
         let (system, mut meter) = (self.system, budget.meter());
         let (terms, mut inexact, mut hopeless_operator) = (&system.terms, vec![], None);
-        for (index, action) in system.moves.iter().enumerate() {
-            let first = self.rules.len();
+        for (index, action) in actions.enumerate() {
+            let (action, first) = (action.borrow(), self.rules.len());
+            if action.guard == Term::FALSE {
+                continue;
+            }
             self.knowledge.renew_patience();
             self.knowledge.tests(action.guard).into_iter().for_each(|test| self.narrow(test));
             let conjuncts = terms.conjuncts(action.guard).into_iter();
@@ -182,7 +216,9 @@ impl<'a> Splitter<'a> {
             }
             is_same
         });
-        if !writes.is_empty() && tests.iter().all(|test| !test.1.is_empty()) {
+        if (self.keeps_idle_rules || !writes.is_empty())
+            && tests.iter().all(|test| !test.1.is_empty())
+        {
             self.rules.push(Rule::new(tests, writes, cost.low.max(0) as Cost));
         }
     }

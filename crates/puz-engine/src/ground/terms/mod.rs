@@ -126,7 +126,7 @@ impl Bounds {
         self.low..=self.high
     }
 
-    fn hull(self, other: Self) -> Self {
+    pub fn hull(self, other: Self) -> Self {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
 }
