@@ -26,9 +26,10 @@ pub struct State {
 impl State {
     /// The pieces and blocks of a picture.
     pub fn pictured(model: &Model, picture: &Picture) -> Self {
-        let mut pieces = vec![];
+        let cells = picture.find(model.legend.first_piece()..=Code::MAX);
+        let mut pieces = Vec::with_capacity(cells.len());
         let mut blocks = BTreeMap::new();
-        for cell in picture.find(model.legend.first_piece()..=Code::MAX) {
+        for cell in cells {
             let code = picture.code(cell);
             match model.legend[code].content.piece {
                 Some(Thing { kind, .. }) if model.rules.kinds[kind].sort == Sort::Block => {
@@ -79,7 +80,11 @@ impl State {
 
 #[inline]
 fn look_up(things: &[(Cell, Thing)], cell: Cell) -> Option<Thing> {
-    things.binary_search_by_key(&cell, |entry| entry.0).ok().map(|at| things[at].1)
+    match things.get(cell as usize) {
+        // On a full board each thing stands at its cell's own place.
+        Some(&(own, thing)) if own == cell => Some(thing),
+        _ => things.binary_search_by_key(&cell, |entry| entry.0).ok().map(|at| things[at].1),
+    }
 }
 
 fn store(things: &mut Vec<(Cell, Thing)>, cell: Cell, thing: Option<Thing>) {

@@ -154,6 +154,7 @@ pub enum List {
 }
 
 impl List {
+    #[inline]
     pub fn len(&self) -> u64 {
         match self {
             Self::Range { first, last } if first > last => 0,
@@ -167,6 +168,7 @@ impl List {
     }
 
     /// The item at `position`, counted from 0.
+    #[inline]
     pub fn get(&self, position: u64) -> Option<Value> {
         (position < self.len()).then(|| match self {
             Self::Range { first, .. } => Value::Int(first.wrapping_add_unsigned(position)),

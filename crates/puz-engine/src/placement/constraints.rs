@@ -3,11 +3,11 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use puz_model::{Ask, ExprId, Filling, Judge, Quota};
-use search_core::propagate::{Lattice, Network, Weighted};
+use search_core::propagate::{Inferences, Lattice, Network, Weighted};
 
 use super::encode::Encoder;
 use super::unknowns::{self, Unknowns};
-use super::{COUNTED_GROUPS, SHARED_CONSTRAINTS, TABLES};
+use super::{BOTTLENECK, COMBINATIONS, COUNTED_GROUPS, PRICES, SHARED_CONSTRAINTS, TABLES};
 use crate::Job;
 use crate::ground::{Checked, Lowering, Style, Term, Terms, View};
 use crate::method::Refusal;
@@ -36,8 +36,9 @@ struct Recipe {
     fillings: Vec<Filling>,
     quotas: Vec<(Option<i64>, i64)>,
     is_optimising: bool,
-    by_counting: bool,
+    inferences: Inferences,
     with_tables: bool,
+    with_bottleneck: bool,
 }
 
 #[derive(Default)]
@@ -59,8 +60,13 @@ impl Constraints {
             fillings: judge.fillings.clone(),
             quotas: judge.quotas.iter().map(|quota| (quota.label, quota.wanted)).collect(),
             is_optimising: matches!(job.ask, Ask::BestSolution),
-            by_counting: job.shortcuts.allow(COUNTED_GROUPS),
+            inferences: Inferences {
+                by_counting: job.shortcuts.allow(COUNTED_GROUPS),
+                combinations: job.shortcuts.allow(COMBINATIONS),
+                prices: job.shortcuts.allow(PRICES),
+            },
             with_tables: job.shortcuts.allow(TABLES),
+            with_bottleneck: job.shortcuts.allow(BOTTLENECK),
         };
         let latest = job.model().attached::<Latest>();
         let latest = || latest.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -96,9 +102,12 @@ impl Constraints {
                 add_quota(job, quota, &unknowns, &mut encoder);
             }
             encoder.require(truths)?;
-            let is_maximized =
-                objective.map_or(Ok(true), |objective| encoder.maximize(objective))?;
-            Ok((Network::new(encoder.problem, recipe.by_counting, job.budget)?, is_maximized))
+            let is_maximized = match objective {
+                Some(gain) if recipe.with_bottleneck && encoder.maximize_least(gain)? => true,
+                Some(gain) => encoder.maximize(gain)?,
+                None => true,
+            };
+            Ok((Network::new(encoder.problem, recipe.inferences, job.budget)?, is_maximized))
         };
         let mut exact = None;
         if left_out.is_none() {

@@ -4,7 +4,10 @@ use puz_model::{Algorithm, Ask, Tally};
 use search_core::propagate::{Census, Solver, Tactics};
 
 use super::constraints::{Constraints, Fit};
-use super::{COUNTED_GROUPS, FEWEST_OPTIONS, LEARNING, REMEMBERING, SYMMETRY, VECTOR_COVER};
+use super::{
+    BOTTLENECK, COMBINATIONS, COUNTED_GROUPS, FEWEST_OPTIONS, LEARNING, PACKING, PRICES,
+    REMEMBERING, SHARED_CONSTRAINTS, SYMMETRY, TABLES, VECTOR_COVER, VECTOR_HOUSES,
+};
 use crate::{Explanation, Job, Note};
 
 pub fn explain(
@@ -18,7 +21,11 @@ pub fn explain(
         matches!(job.ask, Ask::Solutions(Tally::List)) || matches!(constraints.fit, Fit::Loose(_));
     let is_counting = !is_listing && matches!(job.ask, Ask::Solutions(_));
     let is_optimising = !is_listing && matches!(job.ask, Ask::BestSolution);
-    let symmetries = if is_counting { solver.symmetry_count().unwrap_or(0) } else { 0 };
+    let has_bottleneck = constraints.network.problem().has_bottleneck();
+    let wants_one = has_bottleneck || !is_listing && matches!(job.ask, Ask::AnySolution);
+    let is_optimising = is_optimising && !has_bottleneck;
+    let symmetries =
+        if is_counting || wants_one { solver.symmetry_count().unwrap_or(0) } else { 0 };
 
     let mut notes = vec![];
     let mut note = |name, is_allowed: bool, fits: bool, does: &str, needs: &str| {
@@ -31,11 +38,32 @@ pub fn explain(
         notes.push(Note { name, taken: is_allowed && fits, reason: reason.into() });
     };
     note(
+        SHARED_CONSTRAINTS,
+        job.shortcuts.allow(SHARED_CONSTRAINTS),
+        job.instance.setting().pieces.len() > constraints.unknowns.fixtures.pieces.len(),
+        "the constraints are built without the givens, once for all cases",
+        "there are no givens, or the board is large",
+    );
+    note(
+        TABLES,
+        job.shortcuts.allow(TABLES),
+        census.tables + census.conflicts > 0,
+        "conditions on a few unknowns are worked out beforehand, as conflicts and tables",
+        "no condition needs a table",
+    );
+    note(
         COUNTED_GROUPS,
         job.shortcuts.allow(COUNTED_GROUPS),
         census.counted > 0,
         &format!("counting shows that {} groups each hold exactly one", census.counted),
         "no count forces a group to be filled",
+    );
+    note(
+        COMBINATIONS,
+        job.shortcuts.allow(COMBINATIONS),
+        census.combinations > 0,
+        &format!("{} sums of distinct unknowns each become a choice of a set", census.combinations),
+        "no sum is of a few distinct unknowns",
     );
     note(
         FEWEST_OPTIONS,
@@ -45,11 +73,43 @@ pub fn explain(
         "",
     );
     note(
+        VECTOR_HOUSES,
+        tactics.houses,
+        constraints.network.has_houses() && !is_listing && !is_optimising,
+        "the rules only say which unknowns differ, so a whole case fits in three vector registers",
+        "it counts or finds solutions, where the rules only say that a few small sets are distinct",
+    );
+    note(
         VECTOR_COVER,
         tactics.vectors,
         constraints.network.is_exact_cover() && !is_listing && !is_optimising,
         "groups and conflicts say everything, so small groups are searched with vector instructions",
         "it counts or finds solutions, where groups and conflicts say everything",
+    );
+    note(
+        BOTTLENECK,
+        job.shortcuts.allow(BOTTLENECK),
+        has_bottleneck,
+        "only the worst unknown counts, so it asks for any solution with ever fewer values",
+        "it serves to minimize a `max` of unknowns, or maximize a `min`",
+    );
+    note(
+        PACKING,
+        tactics.packing,
+        is_optimising && solver.is_packing(),
+        "options only exclude each other, so each class of rivals adds at most its best",
+        "it serves best solutions, where options only exclude each other",
+    );
+    note(
+        PRICES,
+        job.shortcuts.allow(PRICES),
+        constraints.network.has_prices(),
+        "a price on each constraint gives a tighter bound on the best value",
+        if is_optimising {
+            "no prices were found that tighten the bound"
+        } else {
+            "it serves to maximize or minimize a sum"
+        },
     );
     note(
         LEARNING,
@@ -70,12 +130,12 @@ pub fn explain(
         tactics.symmetry,
         symmetries > 0,
         &format!(
-            "{symmetries} swaps, mirrorings and turns keep the rules, so a hard count weighs one of each class"
+            "{symmetries} swaps, mirrorings and turns keep the rules, so a hard search looks at one of each class"
         ),
-        if is_counting {
+        if is_counting || wants_one {
             "none was found that keeps the rules and the givens"
         } else {
-            "it serves counts"
+            "it serves counts, and finding any solution"
         },
     );
 

@@ -24,23 +24,23 @@ impl<'a> Findings<'a> {
     }
 
     /// Takes an assignment that has not been offered before, and says whether more are wanted.
-    pub fn offer(&mut self, assignment: &State) -> Result<bool, Halt> {
-        if !self.judge.is_solution(assignment)? {
+    pub fn offer(&mut self, assignment: State) -> Result<bool, Halt> {
+        if !self.judge.is_solution(&assignment)? {
             return Ok(true);
         }
         self.count += 1;
         match self.job.ask {
             Ask::Solutions(Tally::Count) => {}
             Ask::Solutions(Tally::List) => {
-                self.refused = !(self.job.list)(Item::Solution(assignment.clone()));
+                self.refused = !(self.job.list)(Item::Solution(assignment));
             }
             Ask::BestSolution => {
-                let value = self.judge.objective(assignment)?.unwrap_or(0);
+                let value = self.judge.objective(&assignment)?.unwrap_or(0);
                 if self.best.is_none_or(|best| self.is_better(value, best)) {
-                    (self.best, self.kept) = (Some(value), vec![assignment.clone()]);
+                    (self.best, self.kept) = (Some(value), vec![assignment]);
                 }
             }
-            _ => self.kept.push(assignment.clone()),
+            _ => self.kept.push(assignment),
         }
         Ok(match self.job.ask {
             Ask::AnySolution => false,

@@ -17,14 +17,19 @@ pub use propagation::Propagation;
 use crate::Job;
 use crate::method::Refusal;
 
+const BOTTLENECK: &str = "bottleneck";
+const COMBINATIONS: &str = "sum-combinations";
 const COUNTED_GROUPS: &str = "counted-groups";
 const FEWEST_OPTIONS: &str = "fewest-options";
 const LEARNING: &str = "learning";
+const PACKING: &str = "packing-bound";
+const PRICES: &str = "prices";
 const REMEMBERING: &str = "remembering";
 const SHARED_CONSTRAINTS: &str = "shared-constraints";
 const SYMMETRY: &str = "placement-symmetry";
 const TABLES: &str = "constraint-tables";
 const VECTOR_COVER: &str = "vector-cover";
+const VECTOR_HOUSES: &str = "vector-houses";
 
 fn has_unknowns(job: Job) -> Result<(), Refusal> {
     use puz_model::Ask::*;

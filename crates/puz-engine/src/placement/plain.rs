@@ -77,7 +77,7 @@ fn fill_cells(job: Job, findings: &mut Findings) -> Result<(), Halt> {
 fn choose_values(model: &Model, state: &mut State, findings: &mut Findings) -> Result<bool, Halt> {
     let size = |slot| model.variables[model.var_of(slot)].range.size();
     state.values = vec![0; model.slot_count()];
-    while findings.offer(state)? {
+    while findings.offer(state.clone())? {
         let last_to_turn =
             (0..model.slot_count()).rfind(|&slot| state.values[slot] + 1 < size(slot));
         let Some(slot) = last_to_turn else { return Ok(true) };

@@ -7,7 +7,10 @@ use search_core::propagate::{Network, Solution, Solver, Tactics};
 
 use super::constraints::{Constraints, Fit};
 use super::findings::Findings;
-use super::{FEWEST_OPTIONS, LEARNING, REMEMBERING, SYMMETRY, VECTOR_COVER, explanation};
+use super::{
+    FEWEST_OPTIONS, LEARNING, PACKING, REMEMBERING, SYMMETRY, VECTOR_COVER, VECTOR_HOUSES,
+    explanation,
+};
 use crate::method::{Method, Plan, Refusal};
 use crate::replay::insist;
 use crate::{Explanation, Job};
@@ -28,6 +31,8 @@ impl Method for Propagation {
         let tactics = Tactics {
             fewest_options: allow(FEWEST_OPTIONS),
             vectors: allow(VECTOR_COVER),
+            houses: allow(VECTOR_HOUSES),
+            packing: allow(PACKING),
             learning: allow(LEARNING),
             remembering: allow(REMEMBERING),
             symmetry: allow(SYMMETRY),
@@ -60,7 +65,7 @@ impl Plan for Search<'_> {
         let solutions = match (job.ask, &constraints.fit) {
             (Ask::Solutions(Tally::List), _) | (_, Fit::Loose(_)) => {
                 let state = |solution| constraints.unknowns.state(job.model(), &solution);
-                solver.each(&mut |solution| self.findings.offer(&state(solution)))?;
+                solver.each(&mut |solution| self.findings.offer(state(solution)))?;
                 vec![]
             }
             (Ask::Solutions(Tally::Count), _) => {
@@ -84,12 +89,12 @@ impl<'a> Search<'a> {
         'a: 's,
     {
         let givens = constraints.unknowns.givens(&self.findings.judge.setting, network.problem());
-        Solver::new(network, &constraints.lattices, &givens, self.tactics, self.job.budget)
+        Solver::new(network, &constraints.lattices, givens, self.tactics, self.job.budget)
     }
 
     fn confirm(&mut self, solution: &Solution) -> Result<(), Refusal> {
         let before = self.findings.count;
-        self.findings.offer(&self.constraints.unknowns.state(self.job.model(), solution))?;
+        self.findings.offer(self.constraints.unknowns.state(self.job.model(), solution))?;
         insist(self.findings.count > before, "this is a solution")
     }
 

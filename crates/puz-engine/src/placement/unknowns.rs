@@ -1,7 +1,7 @@
 //! The cells and variables that a solution sets, numbered as the solver's variables.
 
 use puz_model::{Cell, Content, Filling, Instance, Judge, Model, State};
-use search_core::propagate::{Lattice, Literal, Problem, Solution, Variable};
+use search_core::propagate::{Event, Lattice, Problem, Solution, Variable};
 
 use crate::ground::{Bounds, Field, Lowering, Scene, Term, View};
 use crate::method::Refusal;
@@ -96,12 +96,12 @@ impl Unknowns {
         cells.map(|(variable, (&cell, options))| (variable, cell, &options[..]))
     }
 
-    /// The literals of the pieces that a case has on unknown cells.
-    pub fn givens(&self, setting: &State, problem: &Problem) -> Vec<Literal> {
+    /// That the unknown cells hold the pieces that a case has on them.
+    pub fn givens(&self, setting: &State, problem: &Problem) -> Vec<Event> {
         let literal = |&(cell, piece): &(Cell, _)| {
             let variable = self.cells.binary_search(&cell).ok()?;
             let option = self.options[variable].iter().position(|of| of.piece == Some(piece))?;
-            Some(problem.literals(variable).start + option)
+            Some(Event::taken(problem.literals(variable).start + option))
         };
         setting.pieces.iter().filter_map(literal).collect()
     }
@@ -111,10 +111,15 @@ impl Unknowns {
         state.pieces.reserve(self.cells.len());
         for (variable, cell, options) in self.cells() {
             let Content { ground, piece } = options[solution[variable]];
-            state.pieces.extend(piece.map(|piece| (cell, piece)));
-            state.ground.extend((ground != model.ground(cell)).then_some((cell, ground)));
+            match piece {
+                Some(piece) => state.pieces.push((cell, piece)),
+                None if ground != model.ground(cell) => state.ground.push((cell, ground)),
+                None => {}
+            }
         }
-        state.pieces.sort_by_key(|entry| entry.0);
+        if !self.fixtures.pieces.is_empty() {
+            state.pieces.sort_by_key(|entry| entry.0);
+        }
         let slots = &solution[self.cells.len()..self.sizes.len()];
         state.values = slots.iter().map(|&position| position as u64).collect();
         state

@@ -2,5 +2,6 @@
 
 mod grids;
 mod harness;
+mod placements;
 mod routes;
 mod states;

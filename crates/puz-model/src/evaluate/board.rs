@@ -169,7 +169,15 @@ impl Evaluator<'_> {
 
     fn label(&self, kinds: &KindSet, cell: &Value, state: &State) -> Result<Value, Mistake> {
         if let Value::List(cells) = cell {
-            return cells.items()?.map(|cell| self.label(kinds, &cell, state)).collect();
+            let items = cells.items()?;
+            let mut labels = Vec::with_capacity(cells.len() as usize);
+            for cell in items {
+                labels.push(match self.content(&cell, state).label(kinds) {
+                    Some(label) => Value::Int(label),
+                    None => self.label(kinds, &cell, state)?,
+                });
+            }
+            return Ok(Value::List(List::Items(labels.into())));
         }
         let rules = &self.model.rules;
         let label = self.content(cell, state).label(kinds).map(Value::Int);
@@ -196,7 +204,10 @@ impl Content {
     /// The label of the piece, or else of the ground, that is of one of those kinds.
     #[inline]
     pub fn label(self, kinds: &KindSet) -> Option<i64> {
-        self.piece.into_iter().chain([self.ground]).find(|thing| kinds.contains(thing.kind))?.label
+        match self.piece {
+            Some(piece) if kinds.contains(piece.kind) => piece.label,
+            _ => self.ground.label.filter(|_| kinds.contains(self.ground.kind)),
+        }
     }
 }
 

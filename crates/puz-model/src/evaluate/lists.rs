@@ -164,6 +164,14 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+/// A bit for each item, if all are whole numbers that have one.
+fn small_numbers(items: &[Value]) -> Option<u64> {
+    items.iter().try_fold(0, |bits, item| match item {
+        Value::Int(number @ 0..64) => Some(bits | 1 << number),
+        _ => None,
+    })
+}
+
 impl Aggregate {
     pub fn apply(self, list: &List) -> Result<Value, Mistake> {
         const COMPARED_IN_PAIRS: usize = 16;
@@ -189,6 +197,9 @@ impl Aggregate {
             (Self::Min, _) => extreme(std::cmp::Ordering::Less)?,
             (Self::Max, _) => extreme(std::cmp::Ordering::Greater)?,
             (Self::Distinct, List::Range { .. }) => Value::Bool(true),
+            (Self::Distinct, List::Items(items)) if let Some(bits) = small_numbers(items) => {
+                Value::Bool(bits.count_ones() as usize == items.len())
+            }
             (Self::Distinct, List::Items(items)) if items.len() <= COMPARED_IN_PAIRS => {
                 Value::Bool((1..items.len()).all(|later| !items[..later].contains(&items[later])))
             }

@@ -53,6 +53,12 @@ impl Bits {
         Mask::spanning(range).flat_map(|mask| self.among(mask))
     }
 
+    #[inline]
+    pub fn first(&self) -> Option<Literal> {
+        let word = self.words.iter().position(|&bits| bits != 0)?;
+        Some(64 * word + self.words[word].trailing_zeros() as usize)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Literal> {
         self.words.iter().enumerate().flat_map(|(word, &bits)| Mask { word, bits })
     }

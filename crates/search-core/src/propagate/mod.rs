@@ -6,6 +6,7 @@
 
 mod bits;
 mod cover;
+mod houses;
 mod lists;
 mod network;
 mod problem;
@@ -16,7 +17,7 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
-pub use network::{Census, Network};
+pub use network::{Census, Inferences, Network};
 pub use problem::{Problem, Weighted};
 pub use solver::{Solver, Tactics};
 pub use symmetry::Lattice;
@@ -28,6 +29,21 @@ pub type Literal = usize;
 
 /// For each variable, the position of its value.
 pub type Solution = Vec<usize>;
+
+/// What a vector search is to find.
+#[derive(Clone, Copy)]
+struct Quest {
+    /// How many solutions to record and stop at. With 0 it counts them all.
+    wanted: usize,
+    most_steps: u64,
+}
+
+/// What a vector search found.
+#[derive(Default)]
+struct Harvest {
+    count: u64,
+    solutions: Vec<Solution>,
+}
 
 /// That a literal is taken, or that it is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -23,6 +23,9 @@ pub(super) struct Sum {
     pub spans: Vec<i64>,
     pub least: i64,
     pub most: i64,
+    /// The sum as it was given is `base + unit *` this one.
+    pub base: i64,
+    pub unit: i64,
 }
 
 /// The variables take the values of one of its rows.
@@ -63,6 +66,8 @@ pub struct Problem {
     pub(super) tables: Vec<Table>,
     pub(super) checks: Vec<Check>,
     pub(super) objective: Option<Sum>,
+    /// In place of an objective: the least of these is to be as great as it can.
+    pub(super) bottleneck: Vec<Weighted>,
 }
 
 impl Problem {
@@ -81,6 +86,12 @@ impl Problem {
     #[inline]
     pub fn literals(&self, variable: Variable) -> Range<Literal> {
         self.ranges[variable].clone()
+    }
+
+    /// Which of its variable's values a literal stands for.
+    #[inline]
+    pub(super) fn position(&self, literal: Literal) -> usize {
+        literal - self.ranges[self.owners[literal]].start
     }
 
     pub fn variable_count(&self) -> usize {
@@ -247,6 +258,14 @@ impl Problem {
     pub fn maximize(&mut self, terms: Vec<Weighted>) {
         self.objective = Some(Sum::new(terms, i64::MIN..=i64::MAX));
     }
+
+    pub fn maximize_least(&mut self, terms: Vec<Weighted>) {
+        self.bottleneck = terms;
+    }
+
+    pub fn has_bottleneck(&self) -> bool {
+        !self.bottleneck.is_empty()
+    }
 }
 
 impl Sum {
@@ -266,7 +285,7 @@ impl Sum {
         let spans: Vec<_> = terms.iter().map(span).collect();
         let least = Integer::div_ceil(&bounds.start().saturating_sub(base).max(0), &unit);
         let most = bounds.end().saturating_sub(base).div_euclid(unit).min(spans.iter().sum());
-        Self { terms, spans, least, most }
+        Self { terms, spans, least, most, base, unit }
     }
 
     pub fn total(&self) -> i64 {

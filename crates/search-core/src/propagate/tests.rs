@@ -28,7 +28,7 @@ impl Sample {
             problem.add_variable(size, &[]);
         }
         let mut sample = Self { problem, conditions: vec![], variables, size, random };
-        let sorts = if seed.is_multiple_of(2) { 3 } else { 7 };
+        let sorts = [1, 3, 3, 7, 7, 7][seed as usize % 6];
         for _ in 0..sample.random.usize(..7) {
             let sort = sample.random.usize(..sorts);
             sample.constrain(sort);
@@ -134,22 +134,24 @@ fn assignments(variables: usize, size: usize) -> impl Iterator<Item = Solution> 
 }
 
 /// Each tactic by itself and at once, and then all of them with some patience.
-fn tactics() -> [Tactics; 7] {
+fn tactics() -> [Tactics; 8] {
     let none = Tactics { fewest_options: true, ..Tactics::default() };
     let all = Tactics {
         vectors: true,
         learning: true,
         remembering: true,
         symmetry: true,
+        packing: true,
         patience: 30,
         ..none
     };
     [
         Tactics { patience: u64::MAX, ..Tactics::default() },
         Tactics { vectors: true, patience: 1 << 30, ..none },
+        Tactics { houses: true, patience: 1 << 30, ..none },
         Tactics { learning: true, ..none },
         Tactics { learning: true, remembering: true, ..none },
-        Tactics { symmetry: true, ..none },
+        Tactics { symmetry: true, learning: true, ..none },
         Tactics { symmetry: true, vectors: true, ..none },
         all,
     ]
@@ -157,8 +159,8 @@ fn tactics() -> [Tactics; 7] {
 
 #[test]
 fn every_search_agrees_with_trying_everything() {
-    let budget = Budget::unlimited(1);
     for seed in 0..400 {
+        let budget = Budget::unlimited(1 + seed as usize % 2);
         let mut sample = Sample::new(seed);
         let objective = sample.terms(|random, _| random.i64(-9..10));
         let Sample { mut problem, conditions, variables, size, mut random } = sample;
@@ -170,11 +172,17 @@ fn every_search_agrees_with_trying_everything() {
         };
         let expected: Vec<_> = assignments(variables, size).filter(is_solution).collect();
         problem.maximize(objective.clone());
-        let network = Network::new(problem, seed % 5 > 0, &budget).unwrap();
+        let network = Network::new(
+            problem,
+            Inferences { by_counting: seed % 5 > 0, combinations: true, prices: true },
+            &budget,
+        )
+        .unwrap();
         let literals = (0..variables * size).map(Some).collect();
         let lattices = [Lattice { sizes: vec![variables, size], literals }];
+        let events: Vec<_> = givens.iter().map(|&given| Event::taken(given)).collect();
         for tactics in tactics() {
-            let solver = || Solver::new(&network, &lattices, &givens, tactics, &budget);
+            let solver = || Solver::new(&network, &lattices, events.clone(), tactics, &budget);
             let context = format!("seed {seed}, {tactics:?}");
             assert_eq!(solver().count().unwrap(), expected.len().into(), "{context}");
 
@@ -184,13 +192,15 @@ fn every_search_agrees_with_trying_everything() {
             assert_eq!(some.len(), expected.len().min(12), "{context}");
             assert!(some.iter().all(is_solution), "{context}");
 
+            assert_eq!(solver().some(1).unwrap().len(), expected.len().min(1), "{context}");
+
             let best = solver().best().unwrap();
             assert!(best.iter().all(is_solution), "{context}");
             let value = |values: &Solution| total(&objective, values);
             assert_eq!(best.as_ref().map(value), expected.iter().map(value).max(), "{context}");
         }
         let mut listed = vec![];
-        let solver = Solver::new(&network, &lattices, &givens, Tactics::default(), &budget);
+        let solver = Solver::new(&network, &lattices, events.clone(), Tactics::default(), &budget);
         let mut list = |solution| -> Result<bool, crate::Limit> {
             listed.push(solution);
             Ok(true)

@@ -1,4 +1,4 @@
-//! Gathers conditions of the form `a != b` into sets whose members are all distinct.
+//! Gathers conditions of the form `a != b + k` into sets whose members are all distinct.
 
 use std::collections::BTreeSet;
 
@@ -7,44 +7,38 @@ use search_core::Limit;
 use search_core::propagate::Weighted;
 
 use super::Encoder;
-use crate::ground::{Op, Term};
+use crate::ground::{Op, Term, Terms};
 
-/// `term * factor + offset`, for a function of one field.
-type Side = (Term, i64, i64);
+/// A function of one field, and a factor.
+type Side = (Term, i64);
+
+/// A side, by its number, plus an offset.
+type Shifted = (usize, i64);
+
+/// For each side, what it must differ from.
+#[derive(Default)]
+struct Differences {
+    sides: Vec<Side>,
+    numbers: HashMap<Side, usize>,
+    unlike: Vec<BTreeSet<Shifted>>,
+}
 
 impl Encoder<'_> {
     /// Takes the plain differences out of the conditions, and covers them with greedy cliques.
     pub(super) fn gather_differences(&mut self, truths: &mut Vec<Term>) -> Result<(), Limit> {
-        let (mut sides, mut numbers) = (vec![], HashMap::new());
-        let mut neighbours: Vec<BTreeSet<usize>> = vec![];
-        truths.retain(|&truth| {
-            let Some(both) = self.difference(truth) else { return true };
-            let [a, b] = both.map(|side| {
-                *numbers.entry(side).or_insert_with(|| {
-                    sides.push(side);
-                    neighbours.push(BTreeSet::new());
-                    sides.len() - 1
-                })
-            });
-            neighbours[a].insert(b);
-            neighbours[b].insert(a);
-            false
-        });
-        let mut uncovered = neighbours.clone();
-        for first in 0..sides.len() {
+        let mut differences = Differences::default();
+        truths.retain(|&truth| !differences.add(self.terms, truth));
+        let mut uncovered = differences.unlike.clone();
+        for first in 0..differences.sides.len() {
             while let Some(&second) = uncovered[first].first() {
-                let mut clique = vec![first, second];
-                let mut candidates: Vec<_> =
-                    neighbours[first].intersection(&neighbours[second]).copied().collect();
-                while let Some(&next) = candidates.first() {
-                    self.meter.work(candidates.len() as u64)?;
-                    clique.push(next);
-                    candidates.retain(|other| neighbours[next].contains(other));
-                }
+                let clique = differences.clique(first, second);
+                self.meter.work((clique.len() * differences.unlike[first].len()) as u64)?;
                 let mut members = vec![];
-                for &member in &clique {
-                    clique.iter().for_each(|other| _ = uncovered[member].remove(other));
-                    members.extend(self.side(sides[member])?);
+                for &(side, offset) in &clique {
+                    for &(other, shift) in &clique {
+                        uncovered[side].remove(&(other, shift.wrapping_sub(offset)));
+                    }
+                    members.extend(self.shifted(differences.sides[side], offset)?);
                 }
                 self.problem.add_distinct(&members);
             }
@@ -52,21 +46,71 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    fn difference(&self, truth: Term) -> Option<[Side; 2]> {
-        let terms = self.terms;
-        let Op::Not(equal) = terms[truth] else { return None };
-        let Op::Within(sum, bounds) = terms[equal] else { return None };
-        let Op::Sum(parts) = &terms[sum] else { return None };
-        let [(left, left_factor), (right, right_factor)] = parts[..] else { return None };
-        let is_plain = terms.only_field(left).is_some() && terms.only_field(right).is_some();
-        (is_plain && bounds.size() == 1)
-            .then_some([(left, left_factor, 0), (right, -right_factor, bounds.low)])
-    }
-
-    fn side(&mut self, (term, factor, offset): Side) -> Result<Option<Weighted>, Limit> {
+    fn shifted(&mut self, (term, factor): Side, offset: i64) -> Result<Option<Weighted>, Limit> {
         let mut side = self.weighted(term)?;
         let weights = side.iter_mut().flat_map(|side| &mut side.weights);
         weights.for_each(|weight| *weight = weight.wrapping_mul(factor).wrapping_add(offset));
         Ok(side)
     }
+}
+
+impl Differences {
+    /// Says whether the truth only bars a value or two of a sum of two sides.
+    fn add(&mut self, terms: &Terms, truth: Term) -> bool {
+        let sum = terms.base(truth);
+        let Op::Sum(parts) = &terms[sum] else { return false };
+        let [(left, left_factor), (right, right_factor)] = parts[..] else { return false };
+        let fields = terms.only_field(left).zip(terms.only_field(right));
+        if fields.is_none_or(|(one, other)| one == other) {
+            return false;
+        }
+        let Some(barred) = barred_values(terms, truth, sum) else { return false };
+        let [a, b] = [(left, left_factor), (right, -right_factor)].map(|side| self.number(side));
+        for value in barred {
+            self.unlike[a].insert((b, value));
+            self.unlike[b].insert((a, -value));
+        }
+        true
+    }
+
+    fn number(&mut self, side: Side) -> usize {
+        *self.numbers.entry(side).or_insert_with(|| {
+            self.sides.push(side);
+            self.unlike.push(BTreeSet::new());
+            self.sides.len() - 1
+        })
+    }
+
+    fn differ(&self, (side, offset): Shifted, (other, shift): Shifted) -> bool {
+        shift.checked_sub(offset).is_some_and(|gap| self.unlike[side].contains(&(other, gap)))
+    }
+
+    /// Of the offsets with which the next side could join, it takes the one that keeps most others.
+    fn clique(&self, first: usize, second: Shifted) -> Vec<Shifted> {
+        let mut clique = vec![(first, 0), second];
+        let mut candidates: Vec<_> = self.unlike[first].iter().copied().collect();
+        loop {
+            candidates.retain(|&other| self.differ(clique[clique.len() - 1], other));
+            let Some(rivals) = candidates.chunk_by(|a, b| a.0 == b.0).next() else { return clique };
+            let kept = |&&next: &&Shifted| {
+                candidates.iter().filter(|&&other| self.differ(next, other)).count()
+            };
+            clique.extend(rivals.iter().max_by_key(kept));
+        }
+    }
+}
+
+fn barred_values(terms: &Terms, truth: Term, sum: Term) -> Option<Vec<i64>> {
+    const MOST_BARRED: usize = 2;
+    if let Op::Not(equal) = terms[truth]
+        && let Op::Within(inner, bounds) = terms[equal]
+        && inner == sum
+        && bounds.size() == 1
+    {
+        return Some(vec![bounds.low]);
+    }
+    let range = Some(terms.bounds(sum)).filter(|range| range.size() <= Terms::SMALL)?;
+    let barred = range.values().filter(|&value| terms.value_at(truth, value) == 0);
+    let barred: Vec<_> = barred.take(MOST_BARRED + 1).collect();
+    (barred.len() <= MOST_BARRED && 2 * barred.len() < range.size() as usize).then_some(barred)
 }

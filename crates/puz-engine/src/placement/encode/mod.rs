@@ -11,7 +11,7 @@ use hashbrown::{HashMap, HashSet};
 use search_core::propagate::{Event, Problem, Variable, Weighted};
 use search_core::{Budget, Limit, Meter};
 
-use crate::ground::{Bounds, Op, Term, Terms};
+use crate::ground::{Arithmetic, Bounds, Op, Term, Terms};
 
 pub struct Encoder<'a> {
     pub problem: Problem,
@@ -92,6 +92,27 @@ impl<'a> Encoder<'a> {
     pub fn maximize(&mut self, objective: Term) -> Result<bool, Limit> {
         let summands = self.summands(&self.terms.linear(objective).0)?;
         Ok(summands.map(|summands| self.problem.maximize(summands)).is_some())
+    }
+
+    /// Takes the objective if it is the least of several functions of one field each.
+    pub fn maximize_least(&mut self, objective: Term) -> Result<bool, Limit> {
+        let terms = self.terms;
+        let [(extreme, factor)] = terms.linear(objective).0[..] else { return Ok(false) };
+        let operation = if factor > 0 { Arithmetic::Min } else { Arithmetic::Max };
+        let (mut waiting, mut seen, mut leaves) = (vec![extreme], HashSet::new(), vec![]);
+        while let Some(term) = waiting.pop() {
+            match terms[term] {
+                _ if !seen.insert(term) => {}
+                Op::Binary(own, left, right) if own == operation => waiting.extend([left, right]),
+                Op::Const(_) => leaves.push(term),
+                _ if term != extreme && terms.only_field(term).is_some() => leaves.push(term),
+                _ => return Ok(false),
+            }
+        }
+        let Some(mut leaves) = self.all_weighted(&leaves)? else { return Ok(false) };
+        leaves.iter_mut().flat_map(|leaf| &mut leaf.weights).for_each(|of| *of *= factor.signum());
+        self.problem.maximize_least(leaves);
+        Ok(true)
     }
 
     /// Says whether it found something better than a check.

@@ -7,9 +7,8 @@ use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, u8x64, u16x32, u32x16};
 
-use super::Quest;
 use super::table::Table;
-use crate::propagate::Literal;
+use crate::propagate::{Literal, Quest};
 use crate::{Limit, Meter};
 
 pub const VECTOR_BYTES: usize = 64;
@@ -82,10 +81,11 @@ fn step<S: Simd, L: Lane>(simd: S, parent: &[L], row: &[L], child: &mut [L]) -> 
     let (lanes, half) = (L::Vector::<S>::LEN, L::BITS as u32 / 2);
     let splat = |number: u32| L::Vector::<S>::splat(simd, L::narrow(number));
     let (mut least, mut number) = (splat(u32::MAX), splat(0));
-    let sources = parent.chunks_exact(lanes).zip(row.chunks_exact(lanes));
-    for ((parent, row), child) in sources.zip(child.chunks_exact_mut(lanes)) {
-        let kept = L::Vector::<S>::from_slice(simd, parent) & L::Vector::<S>::from_slice(simd, row);
-        kept.store_slice(child);
+    for vector in 0..parent.len() / lanes {
+        let at = vector * lanes;
+        let kept = L::Vector::<S>::from_slice(simd, &parent[at..][..lanes])
+            & L::Vector::<S>::from_slice(simd, &row[at..][..lanes]);
+        kept.store_slice(&mut child[at..][..lanes]);
         let rank = kept.count_ones() << half | number;
         least = kept.simd_ge(splat(L::OPEN.into())).select(least.min(rank), least);
         number += splat(1);
@@ -105,7 +105,23 @@ pub fn search<S: Simd, L: Lane>(
     memory: &mut Vec<u64>,
     meter: &mut Meter,
 ) -> Result<Option<(u64, Vec<Vec<Literal>>)>, Limit> {
-    let width = table.width;
+    // With a constant width the loop over a node's vectors goes.
+    if table.width == L::Vector::<S>::LEN {
+        search_of_width(simd, table, L::Vector::<S>::LEN, quest, memory, meter)
+    } else {
+        search_of_width(simd, table, table.width, quest, memory, meter)
+    }
+}
+
+#[inline(always)]
+fn search_of_width<S: Simd, L: Lane>(
+    simd: S,
+    table: &Table<L>,
+    width: usize,
+    quest: Quest,
+    memory: &mut Vec<u64>,
+    meter: &mut Meter,
+) -> Result<Option<(u64, Vec<Vec<Literal>>)>, Limit> {
     let mut nodes = aligned::<L>(memory, width);
     // Each node is in one of these, and both have room for all.
     let (mut stack, mut stack_count) = (vec![Pending::default()], 1);
@@ -133,8 +149,9 @@ pub fn search<S: Simd, L: Lane>(
             return Ok(None);
         }
         (stack_count, unused_count) = (stack_count - size, unused_count - size);
-        let batch = stack[stack_count..][..size].iter().zip(&unused[unused_count..][..size]);
-        for ((&parent, &node), made) in batch.zip(&mut made) {
+        let (parents, children) = (&stack[stack_count..][..size], &unused[unused_count..][..size]);
+        for at in 0..size {
+            let (parent, node) = (parents[at], children[at]);
             let (from, to, lane) =
                 (parent.node as usize * width, node as usize * width, parent.lane as usize);
             let [source, target] =
@@ -145,7 +162,8 @@ pub fn search<S: Simd, L: Lane>(
             // The literal is cleared in this lane alone: each sibling will exclude it anyway.
             let rest = members & (members - 1);
             source[lane] = L::narrow(rest);
-            *made = (parent, rest != L::OPEN.into(), Pending { node, lane: next }, bits as usize);
+            made[at] =
+                (parent, rest != L::OPEN.into(), Pending { node, lane: next }, bits as usize);
         }
         let mut file = |pending: Pending, is_live: bool| {
             (stack[stack_count], unused[unused_count]) = (pending, pending.node);

@@ -12,22 +12,8 @@ use kernel::Lane;
 use table::Table;
 
 use super::propagator::Propagator;
-use super::{Literal, Solution};
+use super::{Harvest, Literal, Quest, Solution};
 use crate::{Limit, Meter};
-
-/// What a search is to find.
-#[derive(Clone, Copy)]
-pub struct Quest {
-    /// How many solutions to record and stop at. With 0 it counts them all.
-    pub wanted: usize,
-    pub most_steps: u64,
-}
-
-#[derive(Default)]
-pub struct Covers {
-    pub count: u64,
-    pub solutions: Vec<Solution>,
-}
 
 /// Memory that one search can leave to the next.
 #[derive(Default)]
@@ -43,7 +29,7 @@ pub fn search(
     quest: Quest,
     scratch: &mut Scratch,
     meter: &mut Meter,
-) -> Result<Option<Covers>, Limit> {
+) -> Result<Option<Harvest>, Limit> {
     let network = propagator.network;
     let has_spare = |group: usize| {
         network
@@ -65,7 +51,7 @@ pub fn search(
         16 => search_in::<u16>(propagator, &groups, quest, scratch, meter),
         _ => search_in::<u32>(propagator, &groups, quest, scratch, meter),
     }?;
-    Ok(found.map(|(count, covers)| Covers {
+    Ok(found.map(|(count, covers)| Harvest {
         count,
         solutions: covers.iter().map(|taken| solution(propagator, taken)).collect(),
     }))
@@ -87,10 +73,8 @@ fn search_in<L: Lane>(
     scratch: &mut Scratch,
     meter: &mut Meter,
 ) -> Result<Option<(u64, Vec<Vec<Literal>>)>, Limit> {
-    dispatch!(Level::new(), simd => {
-        let table = Table::<L>::new(propagator, groups, &mut scratch.table);
-        kernel::search(simd, &table, quest, &mut scratch.nodes, meter)
-    })
+    let table = Table::<L>::new(propagator, groups, &mut scratch.table);
+    dispatch!(Level::new(), simd => kernel::search(simd, &table, quest, &mut scratch.nodes, meter))
 }
 
 fn solution(propagator: &Propagator, taken: &[Literal]) -> Solution {

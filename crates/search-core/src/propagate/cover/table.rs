@@ -18,7 +18,6 @@ pub struct Table<'t, L> {
 }
 
 impl<'t, L: Lane> Table<'t, L> {
-    #[inline(always)]
     pub fn new(propagator: &Propagator, groups: &[usize], memory: &'t mut Vec<u64>) -> Self {
         const NONE: u32 = u32::MAX;
         let (network, exclusions) = (propagator.network, &propagator.network.exclusions);

@@ -1,11 +1,15 @@
 //! A problem with the indexes that propagation needs. It does not change during a search.
 
+mod combinations;
 mod counting;
 mod exclusions;
+mod prices;
 
 pub(super) use exclusions::Exclusions;
+use prices::Priced;
 
 use super::bits::Bits;
+use super::houses::Houses;
 use super::lists::Lists;
 use super::problem::Sum;
 use super::{Literal, Problem, Variable};
@@ -26,11 +30,13 @@ pub struct Network {
     pub(super) spares: Vec<Option<Literal>>,
     /// The groups to choose from. Once they are settled, so is everything.
     pub(super) branches: Vec<usize>,
-    /// The problem's sums, then its objective.
+    /// The problem's sums, then its objective, then that with prices.
     pub(super) sums: Vec<Sum>,
+    pub(super) priced: Option<Priced>,
     /// Where each sum's terms start, among those of all sums.
     pub(super) first_terms: Vec<usize>,
     pub(super) watchers: Lists<Watcher>,
+    pub(super) houses: Option<Houses>,
     census: Census,
 }
 
@@ -42,6 +48,17 @@ pub(super) enum Watcher {
     Check(usize),
 }
 
+/// What to look for, beyond what a problem states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Inferences {
+    /// Exactly-one groups.
+    pub by_counting: bool,
+    /// The sets of different values that make a sum.
+    pub combinations: bool,
+    /// A tighter bound on the objective.
+    pub prices: bool,
+}
+
 /// How many there are of each thing, for explanations.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
@@ -51,6 +68,8 @@ pub struct Census {
     pub exactly_one: usize,
     /// The exactly-one groups that were derived by counting.
     pub counted: usize,
+    /// The sums that became a choice among sets of values.
+    pub combinations: usize,
     pub conflicts: usize,
     pub clauses: usize,
     pub sums: usize,
@@ -59,18 +78,28 @@ pub struct Census {
 }
 
 impl Network {
-    /// With `by_counting`, it looks for exactly-one groups that the problem does not state.
-    pub fn new(mut problem: Problem, by_counting: bool, budget: &Budget) -> Result<Self, Limit> {
-        let (literals, variables) = (problem.literal_count(), problem.variable_count());
+    pub fn new(
+        mut problem: Problem,
+        inferences: Inferences,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
         let members = [&problem.cliques, &problem.covers, &problem.implied_covers];
         let members: usize = members.iter().map(|lists| lists.item_count()).sum();
-        budget.admit::<[usize; 8]>(2 * literals + members + problem.conflicts.len())?;
-        let mut possible = Bits::of(literals, 0..literals);
-        problem.forbidden.iter().for_each(|&literal| possible.remove(literal));
-        let exclusions = Exclusions::new(&problem, &possible);
+        budget
+            .admit::<[usize; 8]>(2 * problem.literal_count() + members + problem.conflicts.len())?;
+        let (mut possible, mut exclusions) = ruled_out(&problem);
+        let mut combinations = 0;
+        if inferences.combinations {
+            combinations =
+                combinations::list_combinations(&mut problem, &exclusions, &mut budget.meter())?;
+        }
+        if combinations > 0 {
+            (possible, exclusions) = ruled_out(&problem);
+        }
+        let (literals, variables) = (problem.literal_count(), problem.variable_count());
 
         let stated = problem.covers.len();
-        if by_counting {
+        if inferences.by_counting {
             counting::derive_covers(&mut problem, &exclusions, &possible, &mut budget.meter())?;
         } else {
             let implied = std::mem::take(&mut problem.implied_covers);
@@ -92,14 +121,20 @@ impl Network {
             at_most_one: problem.cliques.len(),
             exactly_one: groups.len() - variables,
             counted: groups.len() - variables - stated,
+            combinations,
             conflicts: problem.conflicts.len(),
             clauses: problem.nogoods.len(),
             sums: problem.sums.len(),
             tables: problem.tables.len(),
             checks: problem.checks.len(),
         };
+        let priced = match inferences.prices {
+            true => Priced::new(&problem, &possible, &mut budget.meter())?,
+            false => None,
+        };
         let mut sums = std::mem::take(&mut problem.sums);
         sums.extend(problem.objective.clone());
+        sums.extend(priced.as_ref().map(|priced| priced.sum.clone()));
         let mut first_terms = vec![0];
         sums.iter()
             .for_each(|sum| first_terms.push(first_terms[first_terms.len() - 1] + sum.terms.len()));
@@ -109,17 +144,20 @@ impl Network {
             watchers: watchers(&problem, &sums),
             spares: vec![],
             branches: vec![],
+            houses: None,
             problem,
             possible,
             exclusions,
             groups,
             sums,
+            priced,
             first_terms,
             census,
         };
         network.spares = (0..variables).map(|variable| network.spare(variable)).collect();
         network.branches =
             (0..network.groups.len()).filter(|&group| network.is_branch(group)).collect();
+        network.houses = Houses::of(&network);
         Ok(network)
     }
 
@@ -135,6 +173,15 @@ impl Network {
     pub fn is_exact_cover(&self) -> bool {
         let Census { clauses, sums, tables, checks, .. } = self.census;
         clauses + sums + tables + checks == 0
+    }
+
+    /// Whether it only says that the variables of a few small sets differ.
+    pub fn has_houses(&self) -> bool {
+        self.houses.is_some()
+    }
+
+    pub fn has_prices(&self) -> bool {
+        self.priced.is_some()
     }
 
     /// The sums that are constraints.
@@ -162,6 +209,14 @@ impl Network {
     fn is_branch(&self, group: usize) -> bool {
         self.spares.get(group).is_none_or(|spare| spare.is_none() && !self.is_derived(group))
     }
+}
+
+/// The literals that are possible, and what each of them excludes.
+fn ruled_out(problem: &Problem) -> (Bits, Exclusions) {
+    let mut possible = Bits::of(problem.literal_count(), 0..problem.literal_count());
+    problem.forbidden.iter().for_each(|&literal| possible.remove(literal));
+    let exclusions = Exclusions::new(problem, &possible);
+    (possible, exclusions)
 }
 
 fn watchers(problem: &Problem, sums: &[Sum]) -> Lists<Watcher> {

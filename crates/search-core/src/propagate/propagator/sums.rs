@@ -64,11 +64,18 @@ impl Propagator<'_> {
         self.ranges.bounds[sum]
     }
 
-    /// From now on a sum must come to at least this. No decision may stand.
-    pub fn raise_floor(&mut self, sum: usize, floor: i64) -> bool {
-        self.ranges.bounds[sum].low = floor;
-        self.pending.push(sum);
-        floor <= self.total(sum).high && self.propagate().is_ok()
+    /// From now on the objective must exceed this. No decision may stand.
+    pub fn demand_more_than(&mut self, value: i64) -> bool {
+        let objective = self.network.objective();
+        let priced = self.network.priced.as_ref().map(|priced| priced.floor(value + 1));
+        for (sum, floor) in (objective..).zip([value + 1].into_iter().chain(priced)) {
+            if floor > self.total(sum).high {
+                return false;
+            }
+            self.ranges.bounds[sum].low = floor;
+            self.pending.push(sum);
+        }
+        self.propagate().is_ok()
     }
 
     #[inline]

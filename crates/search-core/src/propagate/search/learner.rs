@@ -38,7 +38,7 @@ impl<'a> Learner<'a> {
         let network = propagator.network;
         let literals = network.problem.literal_count();
         let mut favoured = Bits::empty(literals);
-        for term in network.problem.objective.iter().flat_map(|objective| &objective.terms) {
+        for term in network.sums[network.objective()..].last().iter().flat_map(|gain| &gain.terms) {
             let heaviest = network.problem.weighed(term).max_by_key(|&(_, weight)| weight);
             heaviest.into_iter().for_each(|(literal, _)| favoured.insert(literal));
         }
@@ -108,7 +108,7 @@ impl<'a> Learner<'a> {
         let value = self.propagator.total(objective).low;
         self.incumbent = Some(self.propagator.taken.clone());
         self.retreat(0);
-        self.is_finished = !self.propagator.raise_floor(objective, value + 1);
+        self.is_finished = !self.propagator.demand_more_than(value);
     }
 
     fn choose(&mut self) -> Option<Event> {

@@ -2,13 +2,15 @@
 
 mod learner;
 mod order;
+mod packer;
 mod split;
 mod sweep;
 mod walk;
 
 pub use learner::Learner;
 pub use order::{Chooser, Order};
-pub use split::{Task, split};
+pub use packer::Packer;
+pub use split::{Task, break_symmetries, split};
 pub use sweep::Sweep;
 pub use walk::{Walk, estimate_work};
 

@@ -1,11 +1,12 @@
 //! Splits a count into independent tasks, and keeps one task of each class under the symmetries.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use num_bigint::BigUint;
 
 use super::{Chooser, Order};
-use crate::propagate::propagator::Propagator;
+use crate::propagate::propagator::{Clash, Propagator};
 use crate::propagate::symmetry::Symmetry;
 use crate::propagate::{Event, Literal};
 use crate::{DisjointSets, Limit, Meter};
@@ -58,6 +59,32 @@ pub fn split(
         propagator.backtrack(base);
     }
     Ok(tasks)
+}
+
+/// Where all the members of a group are alike, takes the first: if any solution exists, one is left.
+/// Small groups that exclude much come first, so that the choices bear on each other.
+pub fn break_symmetries(
+    propagator: &mut Propagator,
+    symmetries: &[Symmetry],
+    meter: &mut Meter,
+) -> Result<Result<(), Clash>, Limit> {
+    let network = propagator.network;
+    loop {
+        let kept: Vec<_> = symmetries.iter().filter(|of| of.stirs(propagator)).collect();
+        meter.work((kept.len() * network.problem.literal_count()) as u64)?;
+        let open = network.branches.iter().copied().filter(|&group| propagator.size(group) > 1);
+        let uniform = open.filter(|&group| member_classes(propagator, group, &kept).len() == 1);
+        let firsts =
+            uniform.flat_map(|of| Some((propagator.size(of), propagator.members(of).next()?)));
+        let reach = |literal| network.exclusions.masks(literal).flatten().count();
+        let Some((_, literal)) = firsts.min_by_key(|&(size, first)| (size, Reverse(reach(first))))
+        else {
+            return Ok(Ok(()));
+        };
+        if let clash @ Err(_) = propagator.impose([Event::taken(literal)]) {
+            return Ok(clash);
+        }
+    }
 }
 
 /// Many symmetries mostly permute the members of some group. A few that move groups about, as

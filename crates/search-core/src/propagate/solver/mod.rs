@@ -1,15 +1,19 @@
 //! Decides which search answers a question, and when a dearer one is worth starting.
 
+mod best;
+
 use std::cell::RefCell;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::cover::{self, Covers, Quest};
+use super::cover;
 use super::propagator::Propagator;
-use super::search::{Learner, Order, Pause, Sweep, Task, Walk, estimate_work, split};
+use super::search::{
+    Learner, Order, Pause, Sweep, Task, Walk, break_symmetries, estimate_work, split,
+};
 use super::symmetry::{Symmetry, symmetries};
-use super::{Event, Lattice, Literal, Network, Solution, Variable};
+use super::{Event, Harvest, Lattice, Network, Quest, Solution, Variable};
 use crate::{Budget, Limit};
 
 /// What a solver may use besides depth-first search with propagation.
@@ -18,53 +22,60 @@ pub struct Tactics {
     /// Else the variables are set in order.
     pub fewest_options: bool,
     pub vectors: bool,
+    pub houses: bool,
     pub learning: bool,
     pub remembering: bool,
     pub symmetry: bool,
+    pub packing: bool,
     /// How much work a simple search may do before a dearer one starts.
     pub patience: u64,
 }
 
 pub struct Solver<'a> {
-    /// `None` if propagation alone shows that there is no solution.
-    root: Option<Propagator<'a>>,
+    network: &'a Network,
     lattices: &'a [Lattice],
+    givens: Vec<Event>,
     tactics: Tactics,
     budget: &'a Budget<'a>,
 }
+
+const STEPS_FOR_A_UNIT_OF_PATIENCE: u64 = 20;
 
 thread_local! {
     static COVER_SCRATCH: RefCell<cover::Scratch> = RefCell::default();
 }
 
 impl<'a> Solver<'a> {
-    /// For the solutions that take the `givens`.
+    /// For the solutions in which the `givens` happen.
     pub fn new(
         network: &'a Network,
         lattices: &'a [Lattice],
-        givens: &[Literal],
+        givens: Vec<Event>,
         tactics: Tactics,
         budget: &'a Budget<'a>,
     ) -> Self {
-        let root = Propagator::new(network).and_then(|mut root| {
-            root.impose(givens.iter().map(|&given| Event::taken(given))).ok().map(|()| root)
-        });
-        Self { root, lattices, tactics, budget }
+        Self { network, lattices, givens, tactics, budget }
+    }
+
+    /// `None` if propagation alone shows that there is no solution.
+    fn root(&self) -> Option<Propagator<'a>> {
+        let mut root = Propagator::new(self.network)?;
+        root.impose(self.givens.iter().copied()).ok().map(|()| root)
     }
 
     /// How many of the symmetries that are looked for keep the constraints and the givens.
     pub fn symmetry_count(&self) -> Result<usize, Limit> {
-        let Some(root) = &self.root else { return Ok(0) };
+        let Some(root) = &self.root() else { return Ok(0) };
         Ok(self.symmetries(root)?.iter().filter(|symmetry| symmetry.stirs(root)).count())
     }
 
     /// Visits each solution once, for as long as `visit` returns `true`.
     pub fn each<E: From<Limit>>(
-        mut self,
+        self,
         visit: &mut dyn FnMut(Solution) -> Result<bool, E>,
     ) -> Result<(), E> {
         let (order, mut meter) = (self.order(), self.budget.meter());
-        let Some(root) = &mut self.root else { return Ok(()) };
+        let Some(root) = &mut self.root() else { return Ok(()) };
         let mut walk = Walk::new(root, order);
         while walk.advance(u64::MAX, &mut meter)? == Pause::Found
             && visit(walk.propagator.solution())?
@@ -73,9 +84,11 @@ impl<'a> Solver<'a> {
     }
 
     /// That many solutions, or all that there are.
-    pub fn some(mut self, wanted: usize) -> Result<Vec<Solution>, Limit> {
-        const STEPS_FOR_A_UNIT_OF_PATIENCE: u64 = 20;
-        let Some(mut root) = self.root.take() else { return Ok(vec![]) };
+    pub fn some(self, wanted: usize) -> Result<Vec<Solution>, Limit> {
+        if let Some(harvest) = self.in_houses(wanted)? {
+            return Ok(harvest.solutions);
+        }
+        let Some(mut root) = self.root() else { return Ok(vec![]) };
         let patience = if self.tactics.learning { self.tactics.patience } else { u64::MAX };
         let most_steps = patience.saturating_mul(STEPS_FOR_A_UNIT_OF_PATIENCE);
         if let Some(covers) = self.cover(&root, Quest { wanted, most_steps })? {
@@ -92,77 +105,38 @@ impl<'a> Solver<'a> {
             }
         }
         drop(walk);
-        if solutions.len() < wanted {
-            solutions.clear();
-            let mut learner = Learner::new(root);
-            while solutions.len() < wanted && learner.advance(u64::MAX, &mut meter)? == Pause::Found
-            {
-                solutions.push(learner.propagator.solution());
-                learner.exclude_solution();
+        if solutions.len() < wanted { self.learn(root, wanted) } else { Ok(solutions) }
+    }
+
+    fn learn(&self, root: Propagator<'a>, wanted: usize) -> Result<Vec<Solution>, Limit> {
+        const PATIENCE_BEFORE_SYMMETRY: u64 = 50;
+        let (mut meter, mut solutions) = (self.budget.meter(), vec![]);
+        let until = root.work + self.tactics.patience * PATIENCE_BEFORE_SYMMETRY;
+        let mut learner = Learner::new(root);
+        if wanted == 1
+            && learner.advance(until, &mut meter)? == Pause::Tired
+            && let Some(mut root) = self.root()
+        {
+            let (symmetries, known) = (self.symmetries(&root)?, root.trail.len());
+            if break_symmetries(&mut root, &symmetries, &mut meter)?.is_err() {
+                return Ok(solutions);
+            } else if root.trail.len() > known {
+                learner = Learner::new(root);
             }
+        }
+        while solutions.len() < wanted && learner.advance(u64::MAX, &mut meter)? == Pause::Found {
+            solutions.push(learner.propagator.solution());
+            learner.exclude_solution();
         }
         Ok(solutions)
     }
 
-    /// A solution with the greatest objective.
-    pub fn best(mut self) -> Result<Option<Solution>, Limit> {
-        let Some(root) = self.root.take() else { return Ok(None) };
-        if !self.tactics.learning {
-            return self.branch_and_bound(root);
-        }
-        let mut sweep = self.tactics.remembering.then(|| self.sweep(&root, true));
-        let (mut until, mut effort) = (root.work, self.tactics.patience.max(1));
-        let (mut learner, mut best, budget) = (Learner::new(root), None, self.budget);
-        loop {
-            until += effort;
-            let mut improve = || loop {
-                match learner.advance(until, &mut budget.meter())? {
-                    Pause::Found => best = Some(learner.propagator.solution()),
-                    pause => return Ok(pause == Pause::Finished),
-                }
-                learner.demand_better();
-            };
-            let mut remember =
-                || sweep.as_mut().map_or(Ok(false), |sweep| sweep.advance(until, budget));
-            let (is_proved, is_swept) =
-                if budget.threads() > 1 && effort > 8 * self.tactics.patience {
-                    rayon::join(improve, remember)
-                } else {
-                    match improve()? {
-                        true => return Ok(best),
-                        false => (Ok(false), remember()),
-                    }
-                };
-            match (is_proved?, is_swept) {
-                (true, _) => return Ok(best),
-                (_, Ok(true)) => return sweep.map_or(Ok(None), |sweep| sweep.best(budget)),
-                (_, Err(Limit::Memory)) => sweep = None,
-                (_, is_swept) => _ = is_swept?,
-            }
-            effort += effort.div_ceil(4);
-        }
-    }
-
-    /// Starts again after each better solution.
-    fn branch_and_bound(&self, mut root: Propagator) -> Result<Option<Solution>, Limit> {
-        let (objective, mut best) = (root.network.objective(), None);
-        loop {
-            let mut walk = Walk::new(&mut root, self.order());
-            if walk.advance(u64::MAX, &mut self.budget.meter())? != Pause::Found {
-                return Ok(best);
-            }
-            best = Some(walk.propagator.solution());
-            let value = walk.propagator.total(objective).low;
-            drop(walk);
-            if !root.raise_floor(objective, value + 1) {
-                return Ok(best);
-            }
-        }
-    }
-
-    pub fn count(mut self) -> Result<BigUint, Limit> {
+    pub fn count(self) -> Result<BigUint, Limit> {
         const TASKS: usize = 512;
-        let Some(mut root) = self.root.take() else { return Ok(0u8.into()) };
+        if let Some(harvest) = self.in_houses(0)? {
+            return Ok(harvest.count.into());
+        }
+        let Some(mut root) = self.root() else { return Ok(0u8.into()) };
         if let Some(count) = self.count_within(&mut root, self.tactics.patience)? {
             return Ok(count.into());
         }
@@ -241,7 +215,17 @@ impl<'a> Solver<'a> {
         symmetries(root.network, lattices, &mut self.budget.meter())
     }
 
-    fn cover(&self, root: &Propagator, quest: Quest) -> Result<Option<Covers>, Limit> {
+    /// A first try, which needs no propagator.
+    fn in_houses(&self, wanted: usize) -> Result<Option<Harvest>, Limit> {
+        const LEAST_STEPS: u64 = 1000;
+        let (true, Some(houses)) = (self.tactics.houses, &self.network.houses) else {
+            return Ok(None);
+        };
+        let quest = Quest { wanted, most_steps: self.tactics.patience.max(LEAST_STEPS) };
+        houses.search(self.network, &self.givens, quest, &mut self.budget.meter())
+    }
+
+    fn cover(&self, root: &Propagator, quest: Quest) -> Result<Option<Harvest>, Limit> {
         if !self.is_vectorised(root.network) {
             return Ok(None);
         }
