@@ -2,6 +2,7 @@
 
 use hashbrown::HashSet;
 use puz_model::{Answer, Ask, Cost, Evidence, Interpreter, Judge, Outcome, Path, State, Verdict};
+use search_core::Budget;
 
 use crate::Job;
 use crate::method::Refusal;
@@ -18,6 +19,7 @@ pub struct Replay<'a> {
     interpreter: Interpreter<'a>,
     starts: HashSet<State>,
     ends_at_goal: bool,
+    budget: &'a Budget<'a>,
 }
 
 impl<'a> Replay<'a> {
@@ -30,7 +32,12 @@ impl<'a> Replay<'a> {
             }
             _ => true,
         };
-        Ok(Self { starts: interpreter.starts()?.into_iter().collect(), interpreter, ends_at_goal })
+        Ok(Self {
+            starts: interpreter.starts()?.into_iter().collect(),
+            interpreter,
+            ends_at_goal,
+            budget: job.budget,
+        })
     }
 
     /// The cheapest moves through `states`, which must add up to `cost`.
@@ -46,6 +53,7 @@ impl<'a> Replay<'a> {
             let moves = self.interpreter.successors(&current)?.into_iter();
             let step = moves.filter(|(_, state)| *state == next).min_by_key(|(step, _)| step.cost);
             insist(step.is_some(), "each step is legal")?;
+            self.budget.reserve(&mut steps, 1)?;
             steps.extend(step.map(|(step, _)| step));
             current = next;
         }

@@ -100,7 +100,8 @@ impl<'a> Budget<'a> {
     pub fn admit<T>(&self, count: usize) -> Result<(), Limit> {
         match count.checked_mul(size_of::<T>()) {
             Some(bytes) if bytes < Self::LARGE => Ok(()),
-            Some(bytes) => self.host.admit(bytes),
+            // A pass over that much memory is about to start, or has just ended.
+            Some(bytes) => self.poll().and_then(|()| self.host.admit(bytes)),
             None => Err(Limit::Memory),
         }
     }

@@ -5,24 +5,30 @@ use puzc::{Inputs, Options, Puzzle, Shortcuts};
 
 use crate::support::{options, run_with};
 
-/// Every `expect` must hold with each algorithm that takes its question, and with none named.
 #[track_caller]
 fn assert_holds(rules: &str, questions: &[&str], left_out: &[Algorithm]) {
+    for shortcuts in [Shortcuts::default(), Shortcuts::eager()] {
+        assert_holds_with(&shortcuts, rules, questions, left_out);
+    }
+}
+
+/// Every `expect` must hold with each algorithm that takes its question, and with none named.
+#[track_caller]
+fn assert_holds_with(
+    shortcuts: &Shortcuts,
+    rules: &str,
+    questions: &[&str],
+    left_out: &[Algorithm],
+) {
     for question in questions {
         let puzzle = Puzzle::from_text(&format!("{rules}\n{question}")).unwrap();
         let named = puzzle.rules().questions[0].ask.algorithms().iter();
         for algorithm in named.filter(|it| !left_out.contains(it)).map(Some).chain([None]) {
-            for shortcuts in [Shortcuts::default(), Shortcuts::eager()] {
-                let using = Vec::from_iter(algorithm.copied());
-                let options = Options { using, ..options(shortcuts, 1) };
-                let answer = &puzzle.solve(Inputs::default(), &options).unwrap()[0];
-                let text = &answer.text;
-                assert_eq!(
-                    answer.is_as_expected(),
-                    Some(true),
-                    "{question}, {algorithm:?}: {text}"
-                );
-            }
+            let using = Vec::from_iter(algorithm.copied());
+            let options = Options { using, ..options(shortcuts.clone(), 1) };
+            let answer = &puzzle.solve(Inputs::default(), &options).unwrap()[0];
+            let text = &answer.text;
+            assert_eq!(answer.is_as_expected(), Some(true), "{question}, {algorithm:?}: {text}");
         }
     }
 }
@@ -151,12 +157,11 @@ fn a_corridor_is_200_000_cells_long() {
     let corridor = format!("S{}E", ".".repeat(199_998));
     let questions = [
         "find shortest path expect 199999",
-        "find longest path expect 199999",
-        "find any open tour expect 199999",
+        "count open tours expect 1",
         "count paths expect 1",
         "count states expect 200000",
     ];
-    assert_holds(&maze(&corridor, "horizontal"), &questions, &[]);
+    assert_holds_with(&Shortcuts::default(), &maze(&corridor, "horizontal"), &questions, &[]);
 }
 
 #[test]

@@ -92,12 +92,22 @@ fn without_directions(
     node_count: usize,
     budget: &Budget,
 ) -> Result<Option<Vec<Link>>, Limit> {
-    let (mut inner, outer): (Vec<Link>, Vec<Link>) = links.iter().partition(|link| link.is_inner());
-    inner.sort_unstable_by_key(|&Link { ends: [from, to], .. }| (from.min(to), from.max(to), from));
-    let (pairs, unpaired) = inner.as_chunks::<2>();
-    let opposite = |[there, back]: &[Link; 2]| there.ends == [back.ends[1], back.ends[0]];
-    if !unpaired.is_empty() || !pairs.iter().all(opposite) {
-        return Ok(None);
+    let mut meter = budget.meter();
+    let by_lesser_end = links.iter().zip(0u32..).filter(|(link, _)| link.is_inner());
+    let by_lesser_end = by_lesser_end.map(|(link, index)| (link.ends[0].min(link.ends[1]), index));
+    let (mut pairs, mut own) = (Vec::new(), Vec::new());
+    for indices in Lists::grouped(node_count, by_lesser_end, budget)?.iter() {
+        meter.work(indices.len() as u64)?;
+        own.extend(indices.iter().map(|&index| links[index as usize]));
+        own.sort_unstable_by_key(|&Link { ends: [from, to], .. }| (from.max(to), from));
+        let (both_ways, unpaired) = own.as_chunks::<2>();
+        let opposite = |[there, back]: &[Link; 2]| there.ends == back.reversed().ends;
+        if !unpaired.is_empty() || !both_ways.iter().all(opposite) {
+            return Ok(None);
+        }
+        budget.reserve(&mut pairs, both_ways.len())?;
+        pairs.extend_from_slice(both_ways);
+        own.clear();
     }
 
     let rises = pairs.iter().flat_map(|[there, back]| {
@@ -109,6 +119,7 @@ fn without_directions(
     for root in 0..node_count {
         let mut stack = vec![(root as Node, heights[root].unwrap_or(0))];
         while let Some((node, height)) = stack.pop() {
+            meter.work(1)?;
             match heights[node as usize].replace(height) {
                 None => stack.extend(rises[node].iter().map(|&(next, rise)| (next, height + rise))),
                 Some(known) if known != height => return Ok(None),
@@ -120,7 +131,7 @@ fn without_directions(
     // Every weight is doubled, and each end of a route gains `lift`, so that none is negative.
     let lift = heights.iter().flatten().map(|height| height.abs()).max().unwrap_or(0);
     let height = |node: Node| heights[node as usize].unwrap_or(0);
-    let outer = outer.into_iter().map(|link| {
+    let outer = links.iter().filter(|link| !link.is_inner()).map(|&link| {
         let terminals = link.ends.iter().filter(|&&end| end <= SINK).count() as i128;
         let climb = height(link.ends[0]) - height(link.ends[1]);
         (link, 2 * i128::from(link.weight) + climb + terminals * lift)
@@ -132,6 +143,7 @@ fn without_directions(
         weight: weight.try_into().unwrap_or(Cost::MAX),
         ..link
     };
+    budget.admit::<Link>(links.len() - pairs.len())?;
     Ok(Some(outer.chain(inner).map(weighed).collect()))
 }
 

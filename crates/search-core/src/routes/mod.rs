@@ -2,7 +2,7 @@
 //!
 //! The graph is first written out as a [`Network`]. Its shape then decides the method: a pass over
 //! its components if it has few cycles, a frontier if it is narrow, a table of subsets if it is
-//! small, and else a search with pruning.
+//! small, and else a search with bounds.
 
 mod components;
 mod covers;

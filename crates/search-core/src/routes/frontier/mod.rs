@@ -52,6 +52,9 @@ impl<'a> Frontier<'a> {
             return Ok(None);
         };
         budget.admit::<Decision>(links.all.len())?;
+        // A best way carries a bit for each link.
+        let burden =
+            if objective == Objective::Count { 0.0 } else { links.all.len() as f64 / 2048.0 };
         Ok(Some(Self {
             decisions: Decision::in_order(&links, &order.nodes),
             directed: links.directed,
@@ -59,7 +62,7 @@ impl<'a> Frontier<'a> {
             network,
             objective,
             group_size: 1024,
-            work: order.work,
+            work: order.work * (1.0 + burden),
         }))
     }
 
