@@ -58,11 +58,9 @@ impl<'a> Covers<'a> {
         let colours = two_colours(&links, budget)?;
         let is_tight = links.directed || colours.is_some();
         if let Some(mut roles) = colours {
-            for ends in [Role::Gives, Role::Takes]
-                .map(|it| [[it, Role::Gives], [it, Role::Takes]])
-                .as_flattened()
-            {
-                roles[..=SINK as usize].copy_from_slice(ends);
+            let both = [Role::Gives, Role::Takes];
+            for ends in both.into_iter().flat_map(|first| both.map(|last| [first, last])) {
+                roles[..=SINK as usize].copy_from_slice(&ends);
                 let links = directed_by(&links.all, &roles);
                 if [SOURCE, SINK].iter().all(|end| links.iter().any(|it| it.ends.contains(end))) {
                     open.extend(cover(links, &roles)?);
