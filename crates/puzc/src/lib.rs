@@ -30,7 +30,8 @@
 //! # Ok::<(), puzc::Error>(())
 //! ```
 //!
-//! To take results as they come, give [`Puzzle::run`] an [`Observer`].
+//! Each [`Answer`] keeps its case and its path. To take results as they come, in constant memory,
+//! give [`Puzzle::run`] an [`Observer`].
 
 mod answers;
 pub mod diagnostics;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use puz_compiler::{Diagnostic, Inputs, Overrides, Program, Reader, Source};
+use puz_compiler::{Case, Diagnostic, Inputs, Label, Overrides, Program, Reader, Source};
 use puz_engine::{Explanation, Job, Wants};
 use puz_model::{Halt, Instance, Question, Rules};
 use search_core::Budget;
@@ -79,29 +79,27 @@ impl Puzzle {
         if reader.lacks_board() {
             return Ok(count);
         }
-        self.for_each_case(reader, options, &mut |_, instance, budget| {
-            let mut note = |result: Result<(), Error>| match result {
-                Err(Error::Invalid(errors)) => {
-                    errors.into_iter().for_each(&mut *found);
+        self.for_each_case(reader, options, &mut |case, instance, budget| {
+            count += 1;
+            let mut found = |diagnostic| found(pointing_at(case, diagnostic));
+            let mut note = |error: Error| match error {
+                Error::Invalid(errors) => {
+                    errors.into_iter().for_each(&mut found);
                     Ok(())
                 }
-                other => other,
+                limit => Err(limit),
             };
-            count += 1;
-            match instance {
-                Err(error) => note(Err(error))?,
-                Ok(instance) => {
-                    for question in &self.rules().questions {
-                        note(
-                            reader
-                                .check_question(&instance, question, question.using, budget)
-                                .map_err(Error::from),
-                        )?;
-                    }
-                    note(reader.rehearse(&instance, budget).map_err(Error::from))?;
-                    reader.warnings(&instance, budget).into_iter().for_each(&mut *found);
-                }
+            let instance = match instance {
+                Ok(instance) => instance,
+                Err(error) => return note(error).map(ControlFlow::Continue),
+            };
+            let asked =
+                |question| reader.check_question(&instance, question, question.using, budget);
+            let checks = self.rules().questions.iter().map(asked);
+            for check in checks.chain([reader.rehearse(&instance, budget)]) {
+                check.or_else(|failure| note(failure.into()))?;
             }
+            reader.warnings(&instance, budget).into_iter().for_each(found);
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(count)
@@ -150,7 +148,18 @@ impl Puzzle {
     }
 
     /// Underlines a part of the rules.
-    pub fn label(&self, span: puz_model::Span) -> puz_compiler::Label {
+    pub fn label(&self, span: puz_model::Span) -> Label {
         self.program.sources.label(span)
     }
+}
+
+/// A diagnostic that points only at the rules does not say which of many cases earned it.
+fn pointing_at(case: &Case, mut diagnostic: Diagnostic) -> Diagnostic {
+    let is_elsewhere = |own: &Label| {
+        let labels = &diagnostic.labels;
+        !labels.is_empty() && labels.iter().all(|label| !Arc::ptr_eq(&label.source, &own.source))
+    };
+    let label = case.label().filter(is_elsewhere);
+    diagnostic.labels.extend(label.map(|label| label.saying(format!("in case {}", case.number))));
+    diagnostic
 }

@@ -15,10 +15,10 @@ Examples:
   puzc solve maze                    Solve a bundled puzzle
   puzc solve sokoban levels.txt      Solve each level in a file
   puzc play rush-hour                Play one yourself
-  puzc new maze                      Copy one out as maze.puz, to make your own
+  puzc new maze                      Copy one out, to make your own
   puzc solve --help                  See the options for solving
 
-Exit status: 0 answered, 1 no solution or a mismatch, 2 an error, 3 a limit was reached.";
+Exit status: 0 answered, 1 no solution or a mismatch, 2 error, 3 limit reached.";
 
 const SOLVE_EXAMPLES: &str = "\
 Examples:
@@ -55,7 +55,7 @@ Examples:
   puzc play rush-hour
   puzc play sokoban levels.txt --case 7
 
-The keys are shown under the board. --time-limit is for each hint, and 15s by default.";
+The keys are shown under the board. --time-limit is for each hint [default: 15s]";
 
 const NEW_EXAMPLES: &str = "\
 Examples:
@@ -73,8 +73,9 @@ Examples:
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
-    /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    /// When to use colour: auto, always or never
+    #[arg(long, hide_possible_values = true, hide_default_value = true)]
+    #[arg(global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
     pub color: ColorChoice,
 }
 
@@ -89,7 +90,7 @@ pub enum Command {
     /// Check every `expect` in those files and folders
     #[command(after_help = TEST_EXAMPLES)]
     Test(Test),
-    /// Show the model, the shortcuts that were found in it, and the algorithm
+    /// Show the model, its shortcuts and the algorithm
     #[command(after_help = EXPLAIN_EXAMPLES)]
     Explain(Explain),
     /// Replay a solution, and point at the first illegal move
@@ -105,7 +106,11 @@ pub enum Command {
     New(New),
     /// Print a completion script for a shell
     #[command(after_help = COMPLETIONS_EXAMPLES)]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// bash, elvish, fish, powershell or zsh
+        #[arg(hide_possible_values = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 /// A puzzle and its cases.
@@ -113,16 +118,16 @@ pub enum Command {
 pub struct Subject {
     /// A .puz file, or the name of a bundled puzzle
     pub file: PathBuf,
-    /// Files of cases, in place of the puzzle's own board; - is standard input
+    /// Cases in place of the puzzle's own board; - is standard input
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Set a param
     #[arg(long = "set", value_name = "NAME=NUMBER", value_parser = setting)]
     pub settings: Vec<(String, i64)>,
-    /// Replace the puzzle's `input` statement; `pictures` removes it
+    /// Replace the `input` statement; `pictures` removes it
     #[arg(long, value_name = "ITEMS")]
     pub input: Option<String>,
-    /// Take the board from this picture or edge list; INPUT may then give queries on it
+    /// Take the board from FILE, and queries from INPUT
     #[arg(long, value_name = "FILE")]
     pub board: Option<PathBuf>,
     /// Ask this in place of the puzzle's questions
@@ -139,10 +144,10 @@ pub struct Limits {
     /// How many threads to use [default: all cores]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
-    /// Time for each case, such as 500ms, 30s or 5m [default: none]
+    /// Time for each case: 500ms, 30s, 5m [default: none]
     #[arg(long, value_name = "TIME", value_parser = time)]
     pub time_limit: Option<Duration>,
-    /// Memory for the process, such as 512M or 4G [default: most of what is free]
+    /// Such as 512M or 4G [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory_limit: Option<u64>,
 }
@@ -151,7 +156,9 @@ pub struct Limits {
 pub struct Solve {
     #[command(flatten)]
     pub subject: Subject,
-    /// Pick the algorithm; with several, run each and compare them
+    /// Pick one, or compare several: bfs, dfs, dijkstra,
+    /// astar, idastar, greedy, backtracking
+    #[arg(verbatim_doc_comment, hide_possible_values = true)]
     #[arg(long, value_name = "ALGORITHMS", value_delimiter = ',', value_parser = algorithm())]
     pub using: Vec<Algorithm>,
     /// Show every state on the way
@@ -160,7 +167,9 @@ pub struct Solve {
     /// Stop a `find all` after N items
     #[arg(long, value_name = "N")]
     pub limit: Option<u64>,
-    /// text for people, plain for the answers alone, json for programs
+    /// text for people (the default), plain for the
+    /// answers alone, or json for programs
+    #[arg(verbatim_doc_comment, hide_possible_values = true, hide_default_value = true)]
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
     #[command(flatten)]
@@ -171,7 +180,9 @@ pub struct Solve {
 pub struct Check {
     #[command(flatten)]
     pub subject: Subject,
-    /// plain gives a line for each diagnostic, and json an object
+    /// text (the default), or a line for each diagnostic
+    /// in plain or json
+    #[arg(verbatim_doc_comment, hide_possible_values = true, hide_default_value = true)]
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
     #[command(flatten)]
@@ -192,6 +203,7 @@ pub struct Explain {
     #[command(flatten)]
     pub subject: Subject,
     /// Explain this algorithm's plan
+    #[arg(hide_possible_values = true)]
     #[arg(long, value_name = "ALGORITHM", value_parser = algorithm())]
     pub using: Option<Algorithm>,
     #[command(flatten)]
@@ -202,7 +214,9 @@ pub struct Explain {
 pub struct Verify {
     #[command(flatten)]
     pub subject: Subject,
-    /// The moves themselves, or a file of them, or the output of `solve --format json`; - is standard input
+    /// The moves, a file of them, or the output of
+    /// `solve --format json`; - is standard input
+    #[arg(verbatim_doc_comment)]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     pub solution: String,
     #[command(flatten)]

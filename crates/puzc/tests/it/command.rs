@@ -174,6 +174,22 @@ fn test_tells_a_mismatch_from_an_error() {
 }
 
 #[test]
+fn check_names_the_case_that_earns_a_warning() {
+    let ran = run_with(&[("levels", "S.E\n...\n\nS..\n...\n")], &["check", "maze", "levels"]);
+    assert!(ran.status == 0 && ran.out.contains("2 cases, 1 warning"), "{ran:?}");
+    assert!(ran.err.contains("in case 2"), "{ran:?}");
+}
+
+#[test]
+fn each_help_has_examples_and_fits_80_columns() {
+    for name in ["solve", "check", "test", "explain", "verify", "play", "new", "completions"] {
+        let help = run_with(&[], &[name, "--help"]).out + &run_with(&[], &["--help"]).out;
+        assert_eq!(help.matches("Examples:").count(), 2, "{help}");
+        assert_eq!(help.lines().find(|line| line.len() > 80), None);
+    }
+}
+
+#[test]
 fn new_copies_a_listed_puzzle_and_never_overwrites() {
     let folder = folder_with(&[("eight.puz", "mine")]);
     assert!(run(folder.path(), &["list"]).out.contains("rush-hour"));
