@@ -58,6 +58,8 @@ fn a_damaged_row_is_no_caption() {
     let unknown = |line| format!("line {line}: the symbol `x` is not in the legend");
     assert_eq!(read(MAZE, "xxx\nxx.\n@.E\n\n@E\n.."), [unknown(1), "@E/..".into()]);
     assert_eq!(read(MAZE, "@..\nxxx\n..E"), [unknown(2)]);
+    assert_eq!(read(SPACED, "####\n#xx#\n####"), [unknown(2)]);
+    assert!(read(MAZE, "@.. // the top row\n..E")[0].starts_with("line 1: the symbol"));
     for row in ["#. .#", "#.,.#"] {
         let cases = read(MAZE, format!("@....\n.....\n{row}\n.....\n....E"));
         assert!(matches!(&cases[..], [only] if only.starts_with("line")), "{cases:?}");

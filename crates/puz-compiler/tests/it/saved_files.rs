@@ -18,6 +18,7 @@ fn every_saved_form_reads_as_the_clean_file() {
         CLEAN.replace('É', "E\u{301}"),
         CLEAN.replace('#', "#\u{FE0F}"),
         "\"Étage 1\",,,\n,,,\n@,.,#,\n.,.,\"E\",\n,,,\n".into(),
+        "Étage 1;;\n@;.;#\n.;.;E\n".into(),
         CLEAN.trim_end().into(),
         marked.clone(),
     ];

@@ -91,7 +91,18 @@ fn moves() {
 
 #[test]
 fn autos() {
-    refuses("10 million autos", "var t in 0..100000000 = 0\nauto tick { set t = t + 1 }");
+    let rules = "var t in 0..100000000 = 0\nauto tick { set t = t + 1 }\ncount states";
+    let ran = solve(&[("a.puz", rules)], &["a.puz"]);
+    assert_eq!(ran.status, 2);
+    insta::assert_snapshot!(ran.err, @"
+    error: this is over the limit of 10 million autos after one move
+       ╭─[a.puz:2:6]
+     1 │ var t in 0..100000000 = 0
+     2 │ auto tick { set t = t + 1 }
+       ·      ────
+     3 │ count states
+       ╰────
+    ");
 }
 
 #[test]

@@ -90,6 +90,12 @@ pub fn is_row(line: &str, alphabet: &Alphabet) -> bool {
     if line.is_empty() || alphabet.spells(line) {
         return !line.is_empty();
     }
+    // A remark after a row must be refused, not take the row away with it.
+    let line = line
+        .split_once(" //")
+        .map(|(row, _)| row)
+        .filter(|row| !row.trim().is_empty())
+        .unwrap_or(line);
     let line = if alphabet.has_empty { line } else { line.trim_start_matches(BLANKS) };
     let reads_as_row = |separator| are_mostly_known(alphabet.cells(line, separator), alphabet);
     !is_comment(line, alphabet)
@@ -110,9 +116,9 @@ pub fn belongs_with(line: &str, row: &str, alphabet: &Alphabet) -> bool {
         || line.starts_with(';') && !row.contains(';')
     {
         return false;
-    } else if is_wordless_drawing(line, alphabet) {
+    } else if is_drawn(line, row, alphabet) {
         return true;
-    } else if alphabet.space.is_some() {
+    } else if alphabet.space.is_some() || is_padded_title(line, alphabet) {
         return false;
     }
     let separator = alphabet.separators.of(row);
@@ -122,10 +128,28 @@ pub fn belongs_with(line: &str, row: &str, alphabet: &Alphabet) -> bool {
         && (alphabet.separators.of(line) == separator || are_mostly_known(cells(line), alphabet))
 }
 
-/// `#----#` is a row with a symbol that the legend lacks; `------` may be a rule between pictures.
-fn is_wordless_drawing(line: &str, alphabet: &Alphabet) -> bool {
+/// `#----#` and `#xxxx#` are rows with symbols that the legend lacks. `------` may be a rule between
+/// pictures, and `#1` a number.
+fn is_drawn(line: &str, row: &str, alphabet: &Alphabet) -> bool {
     let cells = || alphabet.flowing_cells(line).filter(|cell| !matches!(*cell, "" | " "));
-    !line.contains(char::is_alphanumeric) && cells().any(|cell| alphabet.has(cell))
+    let is_mark = |cell: &str| alphabet.has(cell) && !cell.contains(char::is_alphanumeric);
+    match line.contains(char::is_alphanumeric) {
+        false => cells().any(is_mark),
+        true => {
+            line.len() == row.len()
+                && cells().next().is_some_and(is_mark)
+                && cells().last().is_some_and(is_mark)
+        }
+    }
+}
+
+/// A spreadsheet gives a title as many cells as the rows below it: `Level 1,,,`.
+fn is_padded_title(line: &str, alphabet: &Alphabet) -> bool {
+    let title = alphabet.separators.trim_end(line);
+    title.len() < line.len()
+        && matches!(alphabet.separators.of(title), None | Some(b' '))
+        && title.chars().filter(|c| c.is_alphabetic()).count() > 1
+        && (!alphabet.has_words() || title.contains(' '))
 }
 
 /// Lines with blank lines between are more likely whole cases, or the rows of one.
