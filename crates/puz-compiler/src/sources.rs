@@ -52,6 +52,10 @@ impl Sources {
         (source, within(span.start)..within(span.end))
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.by_base.iter().map(|(_, source)| source.name())
+    }
+
     pub fn label(&self, span: Span) -> Label {
         let (source, range) = self.locate(span);
         Label::new(source, range)

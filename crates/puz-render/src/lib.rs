@@ -1,8 +1,9 @@
 //! Shows boards and outcomes: as [`plain`] lines for judges, as [`json`] for programs, and as
-//! [`text`] for people.
+//! [`text`] or a [`drawing`] for people.
 //!
 //! A [`Scene`] is a state as it is drawn, and a [`Replay`] gives the scenes along a path.
 
+pub mod drawing;
 mod escape;
 pub mod json;
 pub mod moves;

@@ -69,7 +69,7 @@ impl Trail {
     }
 
     /// Goes on to `cell`: along the step's direction if that leads there, else by its own end.
-    fn extend(&mut self, cell: Cell, step: &Step) {
+    pub(crate) fn extend(&mut self, cell: Cell, step: &Step) {
         let site = step.site.as_ref();
         let direction = site.and_then(|site| site.direction);
         let halfway = site.and_then(|site| self.grid.cell(site.to.as_pair().ok()?));

@@ -41,6 +41,11 @@ impl Puzzle {
         Self::compile(files::read_puzzle(path.as_ref())?, &Overrides::default())
     }
 
+    /// Those of its own source, and of each that it uses.
+    pub fn source_names(&self) -> impl Iterator<Item = &str> {
+        self.program.sources.names()
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.program.rules
     }

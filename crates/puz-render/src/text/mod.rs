@@ -88,7 +88,7 @@ fn style_of(status: Status) -> Style {
 }
 
 /// The answer, or why there is none. Only a list is cut to `width`: a number stays exact.
-fn verdict(report: &Report, width: usize) -> String {
+pub(crate) fn verdict(report: &Report, width: usize) -> String {
     match (report.stop(), report.outcome().map(|outcome| &outcome.verdict)) {
         (Some(Stop::Limit(limit)), _) => limit_in_words(limit).into(),
         (Some(Stop::Enough), _) => format!("more than {}", report.listed),

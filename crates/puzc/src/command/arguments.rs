@@ -24,6 +24,7 @@ const SOLVE_EXAMPLES: &str = "\
 Examples:
   puzc solve queens --set n=12
   puzc solve maze --using bfs,dfs,astar
+  puzc solve rush-hour --out solution.gif
   puzc solve eight --ask \"count states\"
   puzc solve sokoban levels.txt --case 7 --steps
   puzc solve sudoku grids.txt --format plain --time-limit 1s";
@@ -167,6 +168,9 @@ pub struct Solve {
     /// Stop a `find all` after N items
     #[arg(long, value_name = "N")]
     pub limit: Option<u64>,
+    /// Also draw the result, as .svg, .gif or .html
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
     /// text for people (the default), plain for the
     /// answers alone, or json for programs
     #[arg(verbatim_doc_comment, hide_possible_values = true, hide_default_value = true)]

@@ -18,6 +18,8 @@ pub struct Console {
     /// What standard output can show.
     pub look: Look,
     pub printer: Printer,
+    /// Whether there is still work to do once nobody reads the output.
+    pub outlives_reader: bool,
     buffer: String,
     flushed: Instant,
     /// How many diagnostics have been shown.
@@ -41,6 +43,7 @@ impl Console {
                 width: width.clamp(20, 1000),
             },
             printer: Printer::new(wants_colour(AutoStream::choice(&io::stderr()))),
+            outlives_reader: false,
             buffer: String::new(),
             flushed: Instant::now(),
             diagnosed: 0,
@@ -73,7 +76,10 @@ impl Console {
         let mut out = io::stdout().lock();
         match out.write_all(self.buffer.as_bytes()).and_then(|()| out.flush()) {
             Ok(()) => self.buffer.clear(),
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Answered.now(),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => match self.outlives_reader {
+                true => self.buffer.clear(),
+                false => Exit::Answered.now(),
+            },
             Err(error) => {
                 complain(&format!("error: cannot write the output: {}\n", files::cause(&error)));
                 Exit::Error.now()

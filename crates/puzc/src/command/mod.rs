@@ -5,6 +5,7 @@ mod bundled;
 mod check;
 mod console;
 mod explain;
+mod gallery;
 mod ordered;
 mod play;
 mod progress;

@@ -6,12 +6,14 @@ use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use puzc::model::{Instance, Item, Rules};
+use puzc::render::drawing::Figure;
 use puzc::render::text::{self, Canvas, Look, Table};
 use puzc::render::{Finding, Heading, Report, json, plain};
 use puzc::{Diagnostic, Error, Observer, Options, Progress, Recorder, Status, Wants};
 
 use super::arguments::{Format, Solve};
 use super::console::Console;
+use super::gallery::Gallery;
 use super::ordered::{Desk, Ordered, Page};
 use super::progress::{Search, StatusLine};
 use super::{Exit, Outcome};
@@ -32,6 +34,9 @@ pub fn run(arguments: &Solve, started: Instant, console: &mut Console) -> Outcom
     };
     let puzzle = arguments.subject.puzzle(&options)?;
     puzzle.warnings().iter().for_each(|warning| console.diagnose(warning));
+    let gallery = |out| Gallery::new(out, &puzzle, &arguments.subject, &options);
+    let gallery = arguments.out.as_deref().map(gallery).transpose()?;
+    console.outlives_reader = gallery.is_some();
     let inputs = arguments.subject.inputs(&options);
     super::catch_interrupt(&options.interrupt);
 
@@ -40,6 +45,7 @@ pub fn run(arguments: &Solve, started: Instant, console: &mut Console) -> Outcom
         steps: arguments.steps,
         compares: options.using.len() > 1,
         rules: puzzle.rules(),
+        gallery: gallery.as_ref(),
         look: console.look,
         table: OnceLock::new(),
         first_case: options.cases.as_ref().map_or(1, |cases| *cases.start()),
@@ -58,6 +64,8 @@ pub fn run(arguments: &Solve, started: Instant, console: &mut Console) -> Outcom
         Err(error) => return Err(error),
     }
     let exit = output.conclude(started.elapsed());
+    let cases = output.ordered.desk().position;
+    gallery.map_or(Ok(()), |gallery| gallery.save(puzzle.rules(), cases, console))?;
     Ok(if options.interrupt.load(Relaxed) { exit.max(Exit::Limit) } else { exit })
 }
 
@@ -67,6 +75,7 @@ struct Output<'a> {
     steps: bool,
     compares: bool,
     rules: &'a Rules,
+    gallery: Option<&'a Gallery<'a>>,
     look: Look,
     /// Known once it is known whether there are several cases.
     table: OnceLock<Option<Table>>,
@@ -131,7 +140,8 @@ impl Observer for Output<'_> {
         let is_drawn = evidence
             && self.format == Format::Text
             && instance.model.board.grid().is_ok_and(|grid| Canvas::fits(grid, self.look));
-        Wants { evidence, regions: is_drawn, ..Wants::default() }
+        let wants = Wants { evidence, regions: is_drawn, ..Wants::default() };
+        self.gallery.map_or(wants, |gallery| gallery.wants(heading, instance, wants))
     }
 
     fn begin(&self, position: usize) -> Box<dyn Recorder + '_> {
@@ -140,6 +150,7 @@ impl Observer for Output<'_> {
             output: self,
             page,
             is_first: position == 0,
+            drawn_items: vec![],
             by_status: Default::default(),
         })
     }
@@ -161,6 +172,7 @@ struct Writer<'a, 'c> {
     page: Page<'a, 'c>,
     /// Whether nothing has been reported before.
     is_first: bool,
+    drawn_items: Vec<Item>,
     by_status: [u64; Status::ALL.len()],
 }
 
@@ -195,6 +207,9 @@ impl Recorder for Writer<'_, '_> {
             Format::Text => if before == 0 { self.open_text() } else { Ok(()) }
                 .and_then(|()| text::item(&mut self.page, instance, (before, &item), steps, look)),
         };
+        if self.output.gallery.is_some() && self.drawn_items.len() < Figure::MOST_ITEMS {
+            self.drawn_items.push(item);
+        }
         self.page.offer();
     }
 
@@ -210,6 +225,9 @@ impl Recorder for Writer<'_, '_> {
             Format::Json => json::report(&mut self.page, report, steps),
             Format::Text => self.write_text(report),
         };
+        if let Some(gallery) = self.output.gallery {
+            gallery.add(report, &std::mem::take(&mut self.drawn_items));
+        }
         self.is_first = false;
         self.by_status[report.status() as usize] += 1;
         // The next question may take long, and should not keep this answer waiting.

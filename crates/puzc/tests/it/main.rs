@@ -5,6 +5,7 @@ mod conformance;
 mod diagnostics;
 #[cfg(unix)]
 mod docs;
+mod drawing;
 #[cfg(target_os = "linux")]
 mod language_limits;
 mod limits;
