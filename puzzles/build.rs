@@ -3,7 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const FAMILIES: [&str; 4] = ["mazes", "placements", "routes", "sliding"];
+const FAMILIES: [&str; 10] = [
+    "boxes",
+    "classics",
+    "graphs",
+    "judges",
+    "mazes",
+    "placements",
+    "regions",
+    "routes",
+    "sliding",
+    "toys",
+];
 
 fn main() -> io::Result<()> {
     let mut table = String::from("&[\n");
