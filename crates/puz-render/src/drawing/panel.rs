@@ -87,8 +87,15 @@ impl<'a> Studio<'a> {
             }
             None => Vec::from_iter((from != to).then_some((to, None))),
         };
-        while let Some(step) = replay.advance() {
-            let [(cell, _)] = replay.scene().state.pieces[..] else { return None };
+        let is_slider = moves::is_lone_slider(&self.instance.model, path);
+        for step in &path.steps {
+            let cell = if is_slider {
+                self.instance.model.board.cell(&step.site.as_ref()?.to)?
+            } else {
+                replay.advance();
+                let [(cell, _)] = replay.scene().state.pieces[..] else { return None };
+                cell
+            };
             route.cells.extend(hops(route.cells.last()?.0, cell, step));
             route.ends.push(route.cells.len() - 1);
         }

@@ -102,6 +102,8 @@ fn a_picture_holds_the_answer_and_what_shows_it() {
     says(&["hanoi", "--ask", "count states"], &["count states: 81", "16 states"]);
     says(&["queens", "--set", "n=4", "--ask", "find all solutions"], &["1 of 2", "2 of 2", "Q"]);
     says(&["queens", "--ask", "find unique solution"], &["ambiguous", "One solution", "Another"]);
+    let unknowns = [("p.puz", "choose secret in 1..3\ncount solutions")];
+    assert_eq!(Svg::of(&unknowns, &["p.puz"]).words(), ["count solutions: 3"]);
     says(&["queens", "--set", "n=3", "--ask", "find any solution"], &["no solution"]);
 }
 
@@ -135,10 +137,10 @@ fn each_search_shades_only_what_it_visited() {
 
 #[test]
 fn a_big_board_and_a_long_path_stay_small() {
-    let puzzle = "grid 2000 by 2000
+    let puzzle = "grid 3000 by 200
         start walker at (1, 1)
         move step { slide walker along [right, down]; when dir == down or from.row == 1 }
-        goal walker at (2000, 1)";
+        goal walker at (3000, 1)";
     for extension in ["svg", "gif", "html"] {
         let size = draw(&[("big.puz", puzzle)], &["big.puz"], extension).len();
         assert!(size < 400_000, "{size} bytes of {extension}");

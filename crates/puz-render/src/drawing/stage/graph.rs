@@ -30,8 +30,8 @@ pub struct GraphStage<'a> {
     /// Says what is left out.
     note: Option<Text>,
     is_set: bool,
-    /// The latest node on the trail that is shown.
-    last_passed: Option<Cell>,
+    /// The latest node on the trail that is shown. A trail starts the focus.
+    last_passed: Cell,
 }
 
 struct Node {
@@ -109,7 +109,16 @@ impl<'a> GraphStage<'a> {
         let node =
             |(at, name)| (shown[at], Node { name, centre: centres[at] - corner, size: sizes[at] });
         let nodes = names.into_iter().enumerate().map(node).collect();
-        Self { wardrobe, overlay, nodes, edges, size, note, is_set: false, last_passed: None }
+        Self {
+            wardrobe,
+            overlay,
+            nodes,
+            edges,
+            size,
+            note,
+            is_set: false,
+            last_passed: focus.first().copied().unwrap_or(0),
+        }
     }
 
     /// A line between two nodes, with a head at its end if it goes one way.
@@ -236,7 +245,7 @@ impl Board for GraphStage<'_> {
         let mut before = from;
         for &(cell, _) in hops {
             if let Some(node) = self.nodes.get(&cell) {
-                match self.last_passed.replace(cell).unwrap_or(from) {
+                match std::mem::replace(&mut self.last_passed, cell) {
                     last if last == before => steps = self.edge(steps, (last, cell), true),
                     last => skips = skips.line(&[self.nodes[&last].centre, node.centre]),
                 }

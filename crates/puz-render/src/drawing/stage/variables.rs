@@ -53,6 +53,7 @@ impl<'a> Dashboard<'a> {
     }
 
     pub fn shoot(&mut self, scene: &Scene) {
+        self.gauges.retain(|_| !scene.state.values.is_empty());
         self.gauges.iter_mut().for_each(|gauge| gauge.shoot(scene));
     }
 
@@ -215,11 +216,11 @@ fn is_flag(variable: &Variable) -> bool {
 /// Values have colours where there are few of them.
 fn colour_of(scene: &Scene, variable: &Variable, slot: Slot) -> Option<Colour> {
     const FEW: u64 = 10;
-    match scene.model.value(&scene.state, slot) {
+    let position = *scene.state.values.get(slot)?;
+    match variable.range.value(position) {
         Value::Bool(truth) => truth.then_some(GREEN),
         _ if variable.range.size() > FEW => None,
-        _ => Colour::named(&scene.value(slot))
-            .or(Some(Colour::nth(scene.state.values[slot] as usize))),
+        _ => Colour::named(&scene.value(slot)).or(Some(Colour::nth(position as usize))),
     }
 }
 

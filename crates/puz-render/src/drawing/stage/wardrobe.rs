@@ -14,7 +14,7 @@ use crate::drawing::mark::{Mark, ORIGIN, Text, disc, line, lozenge, point};
 const LEAST_FOR_TEXT: i32 = 14;
 
 pub struct Wardrobe<'a> {
-    /// The case before any move.
+    /// The case before any move. Unknowns have no values in it.
     pub setting: Scene<'a>,
     /// The kinds that are there at the start.
     census: BTreeMap<KindId, Presence>,
@@ -31,7 +31,11 @@ struct Presence {
 impl<'a> Wardrobe<'a> {
     pub fn new(instance: &'a Instance) -> Self {
         let model = &*instance.model;
-        let setting = Scene::new(instance, Cow::Owned(instance.setting()));
+        let mut setting = instance.setting();
+        if model.rules.placement().is_some() {
+            setting.values.clear();
+        }
+        let setting = Scene::new(instance, Cow::Owned(setting));
         let mut by_code = vec![0; model.legend.entries().len()];
         (0..model.board.cell_count()).for_each(|at| by_code[model.terrain.code(at) as usize] += 1);
         let grounds = model.legend.entries().iter().map(|entry| entry.content.ground).zip(by_code);

@@ -18,6 +18,9 @@ const TICK: usize = 4;
 const LONGEST_STEP: usize = 40;
 const WHOLE: usize = 800;
 
+/// What lies beyond is cut off.
+const LARGEST: Point = Point { x: 4000, y: 4000 };
+
 /// The number of a stamp, and its place.
 type Placed = Option<(usize, Point)>;
 
@@ -33,7 +36,7 @@ pub fn write(film: &Film) -> Vec<u8> {
     }));
     let stamps: Vec<_> = catalogue.sprites.iter().map(|sprite| Stamp::of(sprite)).collect();
     let new_set = || Set::new(&stamps, film);
-    let mut reel = Reel::new(film.size, sample(new_set(), &frames));
+    let mut reel = Reel::new(film.size.min(LARGEST), sample(new_set(), &frames));
 
     let mut set = new_set();
     let step = (WHOLE / frames.len().max(1)).clamp(TICK, LONGEST_STEP);
@@ -85,7 +88,7 @@ struct Set<'a> {
 
 impl<'a> Set<'a> {
     fn new(stamps: &'a [Stamp], film: &Film) -> Self {
-        let whole = Area(ORIGIN, film.size);
+        let whole = Area(ORIGIN, film.size.min(LARGEST));
         Self { stamps, actors: vec![None; film.actors], whole, stale: vec![whole] }
     }
 
