@@ -6,6 +6,7 @@
 mod driver;
 mod graph_walk;
 pub mod ground;
+mod inference;
 mod job;
 mod method;
 mod orders;

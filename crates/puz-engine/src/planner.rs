@@ -3,6 +3,7 @@
 use puz_model::{Evidence, Halt, Outcome, Stats, Stop, Verdict};
 
 use crate::graph_walk::GraphWalk;
+use crate::inference::Inference;
 use crate::method::{Method, Plan, Refusal};
 use crate::orders::Orders;
 use crate::packed::PackedStates;
@@ -15,7 +16,7 @@ use crate::{Explanation, Job, Note};
 
 /// The most specialised first.
 const SHORTCUTS: &[&dyn Method] =
-    &[&RegionUnions, &Propagation, &GraphWalk, &Walker, &PackedStates];
+    &[&RegionUnions, &Propagation, &GraphWalk, &Walker, &Inference, &PackedStates];
 
 /// Between them these take every question, and they cannot be switched off.
 const PLAIN_METHODS: &[&dyn Method] = &[&RegionFill, &Orders, &EveryAssignment, &Plain];

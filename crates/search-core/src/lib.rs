@@ -4,7 +4,9 @@ mod budget;
 mod disjoint_sets;
 pub mod graph;
 pub mod grid;
+pub mod informed;
 mod lists;
+mod ones;
 pub mod orders;
 pub mod packed;
 mod prefetch;
@@ -17,6 +19,7 @@ mod zeroed;
 
 pub use budget::{Budget, Host, Limit, Meter, Progress};
 pub use disjoint_sets::DisjointSets;
+pub use ones::ones;
 pub use prefetch::prefetch;
 pub use translate::translate;
 pub use zeroed::Zeroed;

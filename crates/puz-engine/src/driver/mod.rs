@@ -52,7 +52,6 @@ impl<'a> Driver<'a> {
     }
 
     /// Says that the graph's estimate is worth following where no algorithm is named.
-    #[allow(dead_code)]
     pub fn with_estimate(self) -> Self {
         Self { has_estimate: true, ..self }
     }
@@ -105,7 +104,7 @@ impl<'a> Driver<'a> {
         })
     }
 
-    fn follows_guess(&self) -> bool {
+    pub fn follows_guess(&self) -> bool {
         use Algorithm::{Astar, Greedy, Idastar};
         matches!((self.job.ask, self.job.algorithm), (Ask::AnyPath, Some(Astar | Idastar | Greedy)))
             && self.job.model().rules.moves().estimate.is_some()

@@ -24,6 +24,7 @@ pub struct Puzzle {
     pub text: String,
     pub instance: Instance,
     reader: Reader,
+    threads: usize,
 }
 
 impl Puzzle {
@@ -53,7 +54,11 @@ impl Puzzle {
         let reader = Reader::new(Arc::new(program), inputs, &budget).unwrap();
         let built = reader.build(&reader.cases(&budget).next().unwrap(), &budget);
         let instance = built.unwrap_or_else(|failure| panic!("{text}\n{failure:?}"));
-        Self { text, instance, reader }
+        Self { text, instance, reader, threads: 1 }
+    }
+
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     pub fn questions(&self) -> &[Question] {
@@ -83,7 +88,7 @@ impl Puzzle {
             algorithm,
             wants: Wants { evidence: true, ..Wants::default() },
             shortcuts,
-            budget: &Budget::unlimited(1),
+            budget: &Budget::unlimited(self.threads),
             list: &|item| {
                 items.lock().unwrap().push(item);
                 true

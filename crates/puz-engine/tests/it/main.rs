@@ -3,5 +3,6 @@
 mod grids;
 mod harness;
 mod placements;
+mod inference;
 mod routes;
 mod states;

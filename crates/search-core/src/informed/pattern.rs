@@ -1,0 +1,375 @@
+//! Pattern databases: the least cost of bringing a few tokens home, from everywhere at once.
+//!
+//! One piece that takes part in every move may be the marker. Its moves among the tokens are free,
+//! so the search handles all the places that it can reach as one set.
+
+use std::collections::BTreeMap;
+
+use bytemuck::Pod;
+use num_traits::PrimInt;
+
+use super::Spot;
+use crate::{Budget, Cost, Limit, Zeroed};
+
+/// A piece that the abstraction keeps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token {
+    /// Where it may ever stand, in order.
+    pub spots: Vec<Spot>,
+    /// Where it may stand at a goal.
+    pub homes: Vec<Spot>,
+}
+
+/// What a move does with whatever stands on one spot.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    pub from: Spot,
+    pub to: Spot,
+    /// A bit for each token that the move allows there.
+    pub tokens: u8,
+    /// Whether the move has its cost when this is a token. Otherwise it is free.
+    pub pays: bool,
+}
+
+/// A move, as far as the abstraction sees it.
+#[derive(Clone, Debug)]
+pub struct Shift {
+    /// Where the marker is before and after it. Both are 0 if there is none.
+    pub marker: [u8; 2],
+    pub touches: Vec<Touch>,
+    pub cost: Cost,
+}
+
+#[derive(Clone, Debug)]
+pub struct Abstraction {
+    /// At most [`Self::MOST_TOKENS`].
+    pub tokens: Vec<Token>,
+    /// Whether the tokens are all one, so that their order does not matter.
+    pub are_alike: bool,
+    pub shifts: Vec<Shift>,
+    /// For each spot, its number among the marker's places.
+    pub marker_places: Vec<Option<u8>>,
+    /// Where the marker may be at a goal.
+    pub marker_homes: u128,
+}
+
+/// Numbers the ways to place some tokens, as the sum of a weight for each token's spot.
+/// Tokens that are alike must be in order of spot.
+#[derive(Clone, Debug)]
+pub struct Numbering {
+    pub weights: Vec<[u32; 256]>,
+    pub count: usize,
+}
+
+/// For each number of a [`Numbering`], a cost that is never too high.
+#[derive(Debug)]
+pub struct CostTable {
+    pub(super) numbering: Numbering,
+    /// Inverted, so that zero means that no goal can be reached.
+    pub(super) entries: Zeroed<u8>,
+    /// An entry counts in units of two to this power.
+    pub(super) scale: u32,
+}
+
+/// A byte for each token's spot, then one for the marker's place.
+type Placing = [u8; 8];
+const MARKER: usize = Abstraction::MOST_TOKENS;
+const NO_TOKEN: u8 = u8::MAX;
+
+impl CostTable {
+    /// From the tokens' spots. `None` if no goal can be reached.
+    #[inline]
+    pub fn cost(&self, spots: impl IntoIterator<Item = Spot>) -> Option<Cost> {
+        let mut placing = Placing::default();
+        placing.iter_mut().zip(spots).for_each(|(own, spot)| *own = spot);
+        let entry = self.entries[self.numbering.number(&placing)];
+        (entry != 0).then(|| Cost::from(!entry) << self.scale)
+    }
+
+    /// Makes the unit large enough for this cost, and gives its entry.
+    fn entry_for(&mut self, cost: Cost) -> u8 {
+        while cost >> self.scale >= u8::MAX.into() {
+            self.scale += 1;
+            self.entries.iter_mut().filter(|it| **it != 0).for_each(|it| *it = !(!*it >> 1));
+        }
+        !((cost >> self.scale) as u8)
+    }
+}
+
+impl Numbering {
+    fn new(tokens: &[Token], are_alike: bool) -> Self {
+        let (mut weights, mut count) = (vec![], 1);
+        for (earlier, token) in tokens.iter().enumerate() {
+            let stride = count;
+            let weight = |rank: usize| match are_alike {
+                true => num_integer::binomial(rank, earlier + 1),
+                false => rank * stride,
+            };
+            let mut row = [0; 256];
+            for (rank, &spot) in token.spots.iter().enumerate() {
+                row[usize::from(spot)] = weight(rank) as u32;
+            }
+            weights.push(row);
+            count = weight(token.spots.len());
+        }
+        Self { weights, count }
+    }
+
+    #[inline]
+    pub fn number(&self, spots: &[Spot]) -> usize {
+        let mut number = 0;
+        for token in 0..self.weights.len() {
+            number += self.weights[token][usize::from(spots[token])];
+        }
+        number as usize
+    }
+}
+
+impl Abstraction {
+    pub const MOST_TOKENS: usize = 7;
+    pub const MOST_MARKER_PLACES: usize = 128;
+
+    /// The least cost from each placing, wherever the marker is. Their count must fit 32 bits.
+    pub fn costs(&self, budget: &Budget) -> Result<CostTable, Limit> {
+        Ok(match self.marker_count() {
+            0..=16 => Builder::<u16>::new(self, budget)?.run()?.0,
+            17..=32 => Builder::<u32>::new(self, budget)?.run()?.0,
+            _ => Builder::<u128>::new(self, budget)?.run()?.0,
+        })
+    }
+
+    /// For each placing, the places of the marker from which a goal can be reached.
+    pub fn prospects(&self, budget: &Budget) -> Result<(Numbering, Zeroed<u128>), Limit> {
+        let (table, reached) = Builder::new(self, budget)?.run()?;
+        Ok((table.numbering, reached))
+    }
+
+    /// Keeps every token to these spots, which are in order.
+    pub fn keep_to(&mut self, spots: &[Spot]) {
+        let is_kept = |spot: &Spot| spots.binary_search(spot).is_ok();
+        for token in &mut self.tokens {
+            token.spots.retain(is_kept);
+            token.homes.retain(is_kept);
+        }
+        let touches = self.shifts.iter_mut().flat_map(|shift| &mut shift.touches);
+        touches.filter(|touch| !is_kept(&touch.from)).for_each(|touch| touch.tokens = 0);
+    }
+
+    fn marker_count(&self) -> usize {
+        self.marker_places.iter().flatten().count().max(1)
+    }
+}
+
+/// A shift, as a way to have arrived.
+#[derive(Clone, Copy)]
+struct Arrival<'a> {
+    touches: &'a [Touch],
+    marker_from: u8,
+    /// Its cost's place in [`Builder::prices`].
+    price: usize,
+}
+
+/// Dijkstra's search backwards from the goals. `M` is a set of the marker's places.
+struct Builder<'a, M> {
+    abstraction: &'a Abstraction,
+    budget: &'a Budget<'a>,
+    table: CostTable,
+    reached: Zeroed<M>,
+    /// Each cost that a move may have, from 0 up.
+    prices: Vec<Cost>,
+    /// For each of the marker's places, those that are a free move before it.
+    before: Vec<M>,
+    /// For each spot, the marker's place that a token there fills.
+    fills: [M; 256],
+    /// For each spot, where the marker may be after a token has arrived there.
+    pushers: [M; 256],
+    /// By that spot, and then that place.
+    arrivals: Vec<Vec<Arrival<'a>>>,
+    token_at: [u8; 256],
+}
+
+impl<'a, M: PrimInt + Pod> Builder<'a, M> {
+    fn new(abstraction: &'a Abstraction, budget: &'a Budget<'a>) -> Result<Self, Limit> {
+        let numbering = Numbering::new(&abstraction.tokens, abstraction.are_alike);
+        let (count, markers) = (numbering.count, abstraction.marker_count());
+        let mut prices: Vec<_> = abstraction.shifts.iter().map(|it| it.cost).chain([0]).collect();
+        prices.sort_unstable();
+        prices.dedup();
+        let mut builder = Self {
+            abstraction,
+            budget,
+            reached: Zeroed::new(count, budget)?,
+            table: CostTable { numbering, entries: Zeroed::new(count, budget)?, scale: 0 },
+            prices,
+            before: vec![M::zero(); markers],
+            fills: [M::zero(); 256],
+            pushers: [M::zero(); 256],
+            arrivals: vec![vec![]; abstraction.marker_places.len() * markers],
+            token_at: [NO_TOKEN; 256],
+        };
+        for (fills, place) in builder.fills.iter_mut().zip(&abstraction.marker_places) {
+            *fills = place.map_or(M::zero(), bit);
+        }
+        for Shift { marker: [from, to], touches, cost } in &abstraction.shifts {
+            let (after, price) = (usize::from(*to), builder.prices.partition_point(|it| it < cost));
+            builder.before[after] = builder.before[after] | bit(*from);
+            for touch in touches.iter().filter(|touch| touch.from != touch.to && touch.tokens != 0)
+            {
+                let spot = usize::from(touch.to);
+                builder.pushers[spot] = builder.pushers[spot] | bit(*to);
+                let arrival = Arrival { touches, marker_from: *from, price };
+                builder.arrivals[spot * markers + after].push(arrival);
+            }
+        }
+        Ok(builder)
+    }
+
+    fn run(mut self) -> Result<(CostTable, Zeroed<M>), Limit> {
+        let (mut goals, mut meter) = (vec![], self.budget.meter());
+        self.list_goals([0; 8], 0, &mut goals)?;
+        let mut waiting = BTreeMap::from([(0, vec![goals])]);
+        let mut found = vec![vec![]; self.prices.len()];
+        while let Some((cost, batches)) = waiting.pop_first() {
+            let entry = self.table.entry_for(cost);
+            for batch in batches {
+                for part in batch.chunks(256) {
+                    meter.work(part.len() as u64)?;
+                    self.settle(part, entry, &mut found)?;
+                }
+            }
+            for (price, found) in self.prices.iter().zip(&mut found) {
+                if !found.is_empty() {
+                    waiting.entry(cost + price).or_default().push(std::mem::take(found));
+                }
+            }
+        }
+        Ok((self.table, self.reached))
+    }
+
+    fn list_goals(
+        &self,
+        mut goal: Placing,
+        placed: usize,
+        goals: &mut Vec<Placing>,
+    ) -> Result<(), Limit> {
+        let Abstraction { tokens, are_alike, marker_homes, .. } = self.abstraction;
+        let Some(token) = tokens.get(placed) else {
+            let filled = self.filled(&goal[..placed]);
+            for place in (0..self.before.len() as u8).filter(|place| marker_homes >> place & 1 == 1)
+            {
+                goal[MARKER] = place;
+                if (filled & bit(place)).is_zero() {
+                    self.budget.push(goals, goal)?;
+                }
+            }
+            return Ok(());
+        };
+        for &home in &token.homes {
+            if goal[..placed].iter().all(|&other| other < home || other > home && !are_alike) {
+                goal[placed] = home;
+                self.list_goals(goal, placed + 1, goals)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn filled(&self, spots: &[Spot]) -> M {
+        let mut filled = M::zero();
+        for &spot in spots {
+            filled = filled | self.fills[usize::from(spot)];
+        }
+        filled
+    }
+
+    /// Gives this entry to those placings that are new, and lists by price the ones before them.
+    fn settle(
+        &mut self,
+        part: &[Placing],
+        entry: u8,
+        found: &mut [Vec<Placing>],
+    ) -> Result<(), Limit> {
+        let count = self.abstraction.tokens.len();
+        // A first pass without branches, so that its cache misses overlap.
+        let (mut fresh, mut kept) = ([([0; 8], 0); 256], 0);
+        for placing in part {
+            let number = self.table.numbering.number(placing);
+            crate::prefetch(&self.table.entries, number);
+            fresh[kept] = (*placing, number);
+            kept += usize::from((self.reached[number] & bit(placing[MARKER])).is_zero());
+        }
+        for &(placing, number) in &fresh[..kept] {
+            let (known, spots) = (self.reached[number], &placing[..count]);
+            if !(known & bit(placing[MARKER])).is_zero() {
+                continue;
+            }
+            let region = self.flood(placing[MARKER], known | self.filled(spots));
+            self.reached[number] = known | region;
+            self.table.entries[number] = self.table.entries[number].max(entry);
+            for token in 0..count {
+                self.token_at[usize::from(spots[token])] = token as u8;
+            }
+            for token in 0..count {
+                let (token, spot) = (token as u8, spots[token]);
+                let mut places = region & self.pushers[usize::from(spot)];
+                while !places.is_zero() {
+                    let key = usize::from(spot) * self.before.len() + take_lowest(&mut places);
+                    for arrival in &self.arrivals[key] {
+                        if let Some((earlier, price)) = self.undo(placing, token, arrival) {
+                            self.budget.push(&mut found[price], earlier)?;
+                        }
+                    }
+                }
+            }
+            for &spot in spots {
+                self.token_at[usize::from(spot)] = NO_TOKEN;
+            }
+        }
+        Ok(())
+    }
+
+    /// The places from which the marker gets to this one for nothing.
+    #[inline]
+    fn flood(&self, place: u8, barred: M) -> M {
+        let (mut waiting, mut open) = (bit::<M>(place), !(barred | bit(place)));
+        while !waiting.is_zero() {
+            let news = self.before[take_lowest(&mut waiting)] & open;
+            (waiting, open) = (waiting | news, open ^ news);
+        }
+        !(open | barred)
+    }
+
+    /// The placing before an arrival, and its price, if `first` is the first token that it moved.
+    #[inline]
+    fn undo(&self, placing: Placing, first: u8, arrival: &Arrival) -> Option<(Placing, usize)> {
+        let (mut word, mut price) = (u64::from_le_bytes(placing), 0);
+        for touch in arrival.touches {
+            let token = self.token_at[usize::from(touch.to)];
+            if token == NO_TOKEN {
+                continue;
+            } else if touch.tokens >> token & 1 == 0 || token < first && touch.from != touch.to {
+                return None;
+            }
+            word ^= u64::from(touch.from ^ touch.to) << (8 * token);
+            price = if touch.pays { arrival.price } else { price };
+        }
+        word ^= u64::from(placing[MARKER] ^ arrival.marker_from) << (8 * MARKER);
+        let mut earlier = word.to_le_bytes();
+        if self.abstraction.are_alike {
+            earlier[..self.abstraction.tokens.len()].sort_unstable();
+        }
+        Some((earlier, price))
+    }
+}
+
+#[inline]
+fn bit<M: PrimInt>(place: u8) -> M {
+    M::one() << place.into()
+}
+
+#[inline]
+fn take_lowest<M: PrimInt>(set: &mut M) -> usize {
+    let lowest = set.trailing_zeros() as usize;
+    *set = *set & (*set - M::one());
+    lowest
+}
