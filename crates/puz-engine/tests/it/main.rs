@@ -2,7 +2,7 @@
 
 mod grids;
 mod harness;
-mod placements;
 mod inference;
+mod placements;
 mod routes;
 mod states;
