@@ -89,7 +89,13 @@ fn names_in(folder: &Path) -> Vec<String> {
 fn every_bundled_puzzle_draws() {
     for bundled in puz_puzzles::ALL {
         let svg = Svg::of(&[], &[bundled.name]);
-        assert!(svg.words().len() >= 2 && svg.0.contains("<path"), "{}", bundled.name);
+        // Without a board, a count of solutions has nothing to show but the number.
+        let is_count = svg.words().iter().any(|word| word.starts_with("count solutions"));
+        assert!(
+            svg.words().len() >= 2 && (is_count || svg.0.contains("<path")),
+            "{}",
+            bundled.name
+        );
     }
 }
 

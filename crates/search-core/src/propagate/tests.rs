@@ -201,7 +201,9 @@ fn every_search_agrees_with_trying_everything() {
         }
         let mut listed = vec![];
         let solver = Solver::new(&network, &lattices, events.clone(), Tactics::default(), &budget);
-        let mut list = |solution| -> Result<bool, crate::Limit> {
+        let mut list = |mut solution: Solution| -> Result<bool, crate::Limit> {
+            // The network may add variables of its own.
+            solution.truncate(variables);
             listed.push(solution);
             Ok(true)
         };
