@@ -59,7 +59,7 @@ impl Plan for Filling<'_> {
             }
             _ => Default::default(),
         };
-        Ok(filled(job, self.algorithm, &sizes, by_cell))
+        Ok(filled(job, self.algorithm, &sizes, by_cell)?)
     }
 }
 

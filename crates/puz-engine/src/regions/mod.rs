@@ -11,6 +11,7 @@ use puz_model::{
     Regions, State, Stats, Verdict,
 };
 use search_core::grid::regions::{self, Detail};
+use search_core::{Budget, Limit};
 
 use crate::Job;
 use crate::method::Refusal;
@@ -81,20 +82,31 @@ fn explain_fill(algorithm: Algorithm) -> String {
 }
 
 /// `by_cell` counts the regions from 1, in the order of `sizes`.
-fn filled(job: Job, algorithm: Algorithm, sizes: &[u32], mut by_cell: Vec<u32>) -> Outcome {
-    let by_cell = job.wants.regions.then(|| {
-        renumber_by_size(sizes, &mut by_cell);
-        by_cell
-    });
-    outcome(job, algorithm.name(), regions::Regions::of_sizes(sizes, detail(job)), by_cell)
+fn filled(
+    job: Job,
+    algorithm: Algorithm,
+    sizes: &[u32],
+    by_cell: Vec<u32>,
+) -> Result<Outcome, Limit> {
+    let by_cell =
+        job.wants.regions.then(|| renumbered_by_size(sizes, by_cell, job.budget)).transpose()?;
+    job.budget.admit::<u32>(if detail(job) == Detail::Sizes { sizes.len() } else { 0 })?;
+    Ok(outcome(job, algorithm.name(), regions::Regions::of_sizes(sizes, detail(job)), by_cell))
 }
 
-fn renumber_by_size(sizes: &[u32], by_cell: &mut [u32]) {
-    let mut largest_first: Vec<usize> = (0..sizes.len()).collect();
-    largest_first.sort_by_key(|&region| std::cmp::Reverse(sizes[region]));
-    let mut numbers = vec![0; sizes.len() + 1];
+fn renumbered_by_size(
+    sizes: &[u32],
+    mut by_cell: Vec<u32>,
+    budget: &Budget,
+) -> Result<Vec<u32>, Limit> {
+    // The order, and the sort's own copy of it.
+    budget.admit::<[u32; 2]>(sizes.len())?;
+    let mut largest_first = Vec::from_iter(0..sizes.len() as u32);
+    largest_first.sort_by_key(|&region| std::cmp::Reverse(sizes[region as usize]));
+    let mut numbers = budget.filled(0, sizes.len() + 1)?;
     for (number, region) in (1..).zip(largest_first) {
-        numbers[region + 1] = number;
+        numbers[region as usize + 1] = number;
     }
     by_cell.iter_mut().for_each(|region| *region = numbers[*region as usize]);
+    Ok(by_cell)
 }

@@ -11,6 +11,8 @@ use crate::method::{Method, Plan, Refusal};
 use crate::{Explanation, Job};
 
 const UNION_FIND: &str = "union-find";
+/// Cells that are classed between two polls.
+const CHUNK: usize = 1 << 16;
 
 pub struct RegionUnions;
 
@@ -95,8 +97,11 @@ fn on_grid(
         Picture::Bytes(codes) if instance.added.is_empty() => Plane { codes, table },
         picture => {
             by_cell = Zeroed::new(grid.cell_count() as usize, job.budget)?;
-            for (cell, class) in (0..).zip(by_cell.iter_mut()) {
-                *class = by_code[picture.code(cell) as usize];
+            for (first, classes) in (0..).step_by(CHUNK).zip(by_cell.chunks_mut(CHUNK)) {
+                job.budget.poll()?;
+                for (cell, class) in (first..).zip(classes) {
+                    *class = by_code[picture.code(cell) as usize];
+                }
             }
             for &(cell, piece) in &instance.added {
                 let content = Content { ground: job.model().ground(cell), piece: Some(piece) };
@@ -118,5 +123,5 @@ fn on_grid(
             *number = region;
         }
     })?;
-    Ok(filled(job, algorithm, &sizes, numbers))
+    Ok(filled(job, algorithm, &sizes, numbers)?)
 }

@@ -124,6 +124,7 @@ impl<'a> Job<'a> {
             self.budget.reserve(&mut regions.sizes, closed.sizes.len())?;
             regions.sizes.extend(&closed.sizes);
             firsts.push(open_sizes.len() as u32);
+            self.budget.reserve(&mut open_sizes, sizes.len())?;
             open_sizes.extend(sizes);
         }
         self.budget.admit::<u32>(open_sizes.len())?;
