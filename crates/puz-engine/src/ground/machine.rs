@@ -3,36 +3,13 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use puz_model::{Cost, ExprId, Halt, Instance, Interpreter, State};
-use search_core::Budget;
+use puz_model::{Cost, Instance};
 pub use search_core::packed::Failed;
 
-use super::{
-    Action, Bytecode, Checked, Condition, FieldId, Routine, System, Term, Terms, Terrain, View,
-};
-use crate::method::Refusal;
+use super::{Action, Bytecode, FieldId, Routine, System, Term, Terms, Terrain, View};
 
 /// Past this it may be a loop, which the interpreter can name.
 pub const MOST_AUTOS: usize = 1 << 20;
-
-/// Asks the interpreter what goes wrong in a state: in its moves, or with `goal` in its goal and the filter.
-pub fn blame(
-    instance: &Instance,
-    state: &State,
-    goal: bool,
-    filter: Option<ExprId>,
-    budget: &Budget,
-) -> Refusal {
-    let mut interpreter = Interpreter::new(instance, budget);
-    let result: Result<_, Halt> = match (filter, goal) {
-        (Some(filter), _) => interpreter.evaluator.truth(filter, state).map(drop),
-        (None, true) => interpreter.is_goal(state).map(drop),
-        (None, false) => interpreter.successors(state).map(drop),
-    };
-    result.map_or_else(Refusal::Halt, |()| {
-        Refusal::unfit("a state was met that only the interpreter can follow")
-    })
-}
 
 #[derive(Debug)]
 struct ActionCode {
@@ -214,6 +191,8 @@ pub struct Machine<'a> {
     next: Vec<i64>,
     candidates: Vec<u32>,
     auto_candidates: Vec<u32>,
+    /// What the next auto sets.
+    changes: Vec<(FieldId, i64)>,
 }
 
 impl<'a> Machine<'a> {
@@ -228,6 +207,7 @@ impl<'a> Machine<'a> {
             next,
             candidates: vec![],
             auto_candidates: vec![],
+            changes: vec![],
         }
     }
 
@@ -276,7 +256,7 @@ impl<'a> Machine<'a> {
     fn settle(&mut self) -> Result<bool, Failed> {
         let code = self.code;
         for _ in 0..MOST_AUTOS {
-            let Some(changes) = self.first_auto()? else {
+            if !self.find_auto()? {
                 let mut holds =
                     |routine| code.settle_code.run(routine, &mut self.next, &self.terrain);
                 return if holds(&code.require_fails) {
@@ -284,25 +264,23 @@ impl<'a> Machine<'a> {
                 } else {
                     Ok(holds(&code.require))
                 };
-            };
-            changes.into_iter().for_each(|(field, value)| self.next[field] = value);
+            }
+            self.changes.iter().for_each(|&(field, value)| self.next[field] = value);
             self.view.sort_tokens(&mut self.next);
         }
         Err(Failed)
     }
 
-    fn first_auto(&mut self) -> Result<Option<Vec<(FieldId, i64)>>, Failed> {
+    /// Notes the changes of the first auto that makes any, and says whether there is one.
+    fn find_auto(&mut self) -> Result<bool, Failed> {
         let (code, view) = (self.code, self.view);
         code.settle_code.run(&code.autos.prelude, &mut self.next, &self.terrain);
         code.autos.candidates(&self.next, &mut self.auto_candidates);
-        let mut first: Option<((usize, [i64; 2]), Vec<_>)> = None;
+        let mut first: Option<(usize, [i64; 2])> = None;
         for action in self.auto_candidates.iter().map(|&index| &code.autos.actions[index as usize])
         {
             // Only tokens can put a later action of one binding first.
-            if first
-                .as_ref()
-                .is_some_and(|(place, _)| place.0 != action.binding || view.tokens.len() < 2)
-            {
+            if first.is_some_and(|place| place.0 != action.binding || view.tokens.len() < 2) {
                 break;
             }
             for edge in edges(self.instance, view, action, &self.next) {
@@ -320,15 +298,17 @@ impl<'a> Machine<'a> {
                         .effects
                         .iter()
                         .map(|&(field, register)| (field, self.next[register]));
-                    if first.as_ref().is_none_or(|(earliest, _)| place < *earliest)
+                    if first.is_none_or(|earliest| place < earliest)
                         && changes_state(view, changes.clone(), &self.next)
                     {
-                        first = Some((place, changes.collect()));
+                        first = Some(place);
+                        self.changes.clear();
+                        self.changes.extend(changes);
                     }
                 }
             }
         }
-        Ok(first.map(|(_, changes)| changes))
+        Ok(first.is_some())
     }
 }
 
@@ -377,43 +357,4 @@ fn attempt(
         return Err(Failed);
     }
     Ok(code.run(&action.apply, registers, terrain))
-}
-
-/// A [`Condition`], compiled, with registers of its own.
-#[derive(Clone)]
-pub struct Tester<'a> {
-    code: Bytecode,
-    fails: Routine,
-    holds: Routine,
-    read: Vec<FieldId>,
-    registers: Vec<i64>,
-    terrain: Terrain<'a>,
-}
-
-impl<'a> Tester<'a> {
-    pub fn new(condition: &Condition, view: &View, instance: &'a Instance) -> Self {
-        let truth = Checked { value: condition.holds, fails: condition.fails };
-        Self::of(&condition.terms, truth, view, instance)
-    }
-
-    pub fn of(terms: &Terms, truth: Checked, view: &View, instance: &'a Instance) -> Self {
-        let mut code = Bytecode::new(view);
-        let [fails, holds] = [truth.fails, truth.value].map(|term| code.routine(terms, term, &[]));
-        let read = terms.fields([truth.value, truth.fails]);
-        Self {
-            registers: code.registers(),
-            code,
-            fails,
-            holds,
-            read,
-            terrain: Terrain::new(instance, view),
-        }
-    }
-
-    #[inline]
-    pub fn holds(&mut self, fields: &[i64]) -> Result<bool, Failed> {
-        self.read.iter().for_each(|&field| self.registers[field] = fields[field]);
-        let mut passes = |routine| self.code.run(routine, &mut self.registers, &self.terrain);
-        if passes(&self.fails) { Err(Failed) } else { Ok(passes(&self.holds)) }
-    }
 }

@@ -1,7 +1,7 @@
 //! Small codes for everything that a cell can hold.
 
 use puz_model::{
-    Block, Cell, Clause, Content, Evaluator, Expr, Grid, Instance, KindId, Matcher, NewThing, Pair,
+    Block, Cell, Clause, Evaluator, Expr, Grid, Instance, KindId, Matcher, NewThing, Pair,
     PieceWrite, State, Thing, Write,
 };
 use search_core::Budget;
@@ -85,18 +85,6 @@ impl Palette {
         Self { parts, grounds }
     }
 
-    /// Takes in the pieces of another, so that one system can serve the cases of both.
-    pub fn absorb(&mut self, other: &Self) {
-        self.parts.extend_from_slice(&other.parts);
-        self.parts.sort_unstable();
-        self.parts.dedup();
-    }
-
-    pub fn covers(&self, other: &Self) -> bool {
-        self.grounds == other.grounds
-            && other.parts.iter().all(|part| self.parts.binary_search(part).is_ok())
-    }
-
     /// Each with its code.
     pub fn parts(&self) -> impl Iterator<Item = (i64, &Part)> + Clone {
         (1..).zip(&self.parts)
@@ -153,13 +141,6 @@ impl Palette {
 
     pub fn ground_code(&self, ground: Thing) -> Option<i64> {
         self.grounds.binary_search(&ground).ok().map(|at| at as i64)
-    }
-
-    pub fn content(&self, ground: i64, piece: i64) -> Content {
-        Content {
-            ground: self.grounds[ground as usize],
-            piece: self.part(piece).map(|part| part.thing),
-        }
     }
 }
 

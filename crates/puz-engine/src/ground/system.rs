@@ -83,7 +83,7 @@ impl System {
     fn lower(instance: &Instance, view: View, budget: &Budget) -> Result<Self, Refusal> {
         let rules = &instance.model.rules;
         let mut lowering = Lowering::new(instance, &view, budget);
-        let scene = lowering.scene();
+        let scene = lowering.scene()?;
         let moves = lowering.actions(&rules.moves().moves, false, &scene)?;
         let autos = lowering.actions(&rules.moves().autos, true, &scene)?;
         let require = lowering.condition(&rules.require, &scene)?;
@@ -145,7 +145,7 @@ impl Condition {
         lower: impl FnOnce(&mut Lowering, &Scene) -> Result<Checked, Refusal>,
     ) -> Result<Self, Refusal> {
         let mut lowering = Lowering::new(instance, view, budget);
-        let scene = lowering.scene();
+        let scene = lowering.scene()?;
         let Checked { value, fails } = lower(&mut lowering, &scene)?;
         Ok(Self { terms: lowering.terms, holds: value, fails })
     }

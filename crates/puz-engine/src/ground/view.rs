@@ -1,7 +1,7 @@
 //! Which whole-number fields make up a state.
 
 use puz_model::{
-    Block, Cell, Code, Grid, GroundChange, Instance, KindId, Model, Slot, State, Thing,
+    Block, Cell, Code, Grid, GroundChange, Instance, KindId, KindSet, Model, Slot, State, Thing,
 };
 use search_core::Budget;
 
@@ -60,17 +60,17 @@ impl View {
     const MOST_CELLS: u32 = 1 << 18;
 
     pub fn new(instance: &Instance, style: Style, budget: &Budget) -> Result<Self, Refusal> {
-        let setting = instance.setting();
-        Self::with_palette(instance, &setting, style, Palette::new(instance, &setting, budget))
+        Self::of_setting(instance, &instance.setting(), style, budget)
     }
 
-    pub fn with_palette(
+    /// For a caller that has the instance's setting at hand.
+    pub fn of_setting(
         instance: &Instance,
         setting: &State,
         style: Style,
-        palette: Palette,
+        budget: &Budget,
     ) -> Result<Self, Refusal> {
-        let model = &*instance.model;
+        let (model, palette) = (&*instance.model, Palette::new(instance, setting, budget));
         let frame = model.board.grid().unwrap_or(Grid {
             height: 1,
             width: model.board.cell_count(),
@@ -106,13 +106,17 @@ impl View {
             slots: model.slot_count(),
         };
 
+        budget.reserve(&mut view.fields, view.slots)?;
+        let mut meter = budget.meter();
         for variable in &model.variables {
             let last = i64::try_from(variable.range.size())
                 .ok()
                 .filter(|size| (1..Bounds::GREATEST).contains(size));
             let last = last.ok_or(Refusal::unfit("a variable's range is empty or vast"))? - 1;
-            view.fields
-                .extend(variable.slots().map(|slot| (Field::Var(slot), Bounds::new(0, last))));
+            for slot in variable.slots() {
+                meter.work(1)?;
+                view.fields.push((Field::Var(slot), Bounds::new(0, last)));
+            }
         }
         if style == Style::Tokens {
             view.add_tokens(instance, setting)?
@@ -144,6 +148,12 @@ impl View {
             self.fields.push((Field::Col(token), Bounds::new(1, self.frame.width.into())));
         }
         Ok(())
+    }
+
+    pub fn tokens_of(&self, kinds: &KindSet) -> impl Iterator<Item = usize> {
+        let part = |token: usize| self.palette.part(self.tokens[token]);
+        (0..self.tokens.len())
+            .filter(move |&token| part(token).is_some_and(|part| kinds.contains(part.thing.kind)))
     }
 
     /// A still piece of the picture is part of the terrain.

@@ -14,7 +14,7 @@ use super::gait::Footing;
 use super::kept::Kept;
 use super::rulebook::Rulebook;
 use crate::Job;
-use crate::ground::{Census, Field, Palette, Style, Term, View};
+use crate::ground::{Census, Field, Style, Term, View};
 use crate::method::Refusal;
 
 /// With more, the variables are the puzzle, and a layer of cells for each of their values is waste.
@@ -88,12 +88,7 @@ impl Chart {
             pieces.filter(|piece| !census.is_still(piece.kind)).take(2).collect();
         let [walker] = moving[..] else { return Err(Refusal::unfit("not just one piece moves")) };
 
-        let mut view = View::with_palette(
-            instance,
-            &setting,
-            Style::Tokens,
-            Palette::new(instance, &setting, budget),
-        )?;
+        let mut view = View::of_setting(instance, &setting, Style::Tokens, budget)?;
         view.shown = Some(instance.picture.codes_shown());
         let token =
             view.tokens.iter().position(|&code| view.palette.piece_code(walker) == Some(code));

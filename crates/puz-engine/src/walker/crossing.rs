@@ -19,8 +19,15 @@ pub struct Tolls {
     pub unit: Cost,
 }
 
+impl Tolls {
+    /// Whether every step costs the same, and is not free.
+    pub fn are_equal(&self) -> bool {
+        self.table.iter().all(|toll| matches!(toll, 0 | 2))
+    }
+}
+
 pub struct Crossing {
-    steps: Vec<Offset>,
+    pub steps: Vec<Offset>,
     /// For each step.
     filters: Vec<Vec<Filter>>,
     /// The tolls by which every step costs 1.

@@ -5,7 +5,7 @@ use search_core::grid::Gauge;
 use search_core::space::{Node, StateGraph, Step};
 
 use super::chart::{Chart, Start};
-use super::goals::Test;
+use super::goals::{Cover, Test};
 use super::nodes::Nodes;
 use super::rulebook::Moves;
 use super::stepper::{Stepper, Stumble};
@@ -26,8 +26,7 @@ pub struct Dense<'a> {
     mover: Mover<'a>,
     nodes: Nodes<'a>,
     goal: Test<'a>,
-    /// In order. The walker is in one of them in every goal state.
-    goal_cells: Option<Vec<Cell>>,
+    goal_cover: Option<Cover>,
     gauge: Option<Gauge>,
     fields: Vec<i64>,
     expanded: usize,
@@ -54,11 +53,11 @@ impl<'a> Dense<'a> {
         };
         let strides = chart.book.strides().ok();
         let goal = Test::new(goal, chart, job);
-        let goal_cells = goal.candidates();
+        let goal_cover = goal.cover();
         let steps = strides.and_then(|strides| strides.cheapest_steps());
         let gauge = steps
-            .zip(goal_cells.as_ref())
-            .map(|(steps, cells)| Gauge::new(chart.shape, &steps, cells));
+            .zip(goal_cover.as_ref())
+            .map(|(steps, cover)| Gauge::new(chart.shape, &steps, &cover.cells));
         let nodes =
             Nodes::new(chart.shape, strides.map_or(0, |strides| strides.memo_length), job.budget);
         Self {
@@ -68,7 +67,7 @@ impl<'a> Dense<'a> {
             mover,
             nodes,
             goal,
-            goal_cells,
+            goal_cover,
             gauge,
             fields: Vec::new(),
             expanded: 0,
@@ -97,8 +96,9 @@ impl StateGraph for Dense<'_> {
 
     fn starts(&mut self) -> Result<Vec<Node>, Refusal> {
         let mut seen = hashbrown::HashSet::new();
-        let mut starts = Vec::new();
+        let (mut starts, mut meter) = (Vec::new(), self.job.budget.meter());
         for start in self.starts {
+            meter.work(1)?;
             let layer = self.nodes.layer(&start.fields)?;
             let node = self.nodes.node(layer, self.chart.shape.place(start.cell))?;
             starts.extend(seen.insert(node).then_some(node));
@@ -142,8 +142,11 @@ impl StateGraph for Dense<'_> {
     fn is_goal(&mut self, node: Node) -> Result<bool, Refusal> {
         let (layer, place) = self.nodes.locate(node);
         let cell = self.chart.shape.cell(place).unwrap_or(0);
-        if self.goal_cells.as_ref().is_some_and(|cells| cells.binary_search(&cell).is_err()) {
-            return Ok(false);
+        if let Some(cover) = &self.goal_cover {
+            let is_covered = cover.cells.binary_search(&cell).is_ok();
+            if cover.is_exact || !is_covered {
+                return Ok(is_covered);
+            }
         }
         let layer = &mut self.nodes.layers[layer as usize];
         if let Some(known) = layer.is_goal {

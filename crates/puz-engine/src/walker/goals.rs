@@ -9,6 +9,16 @@ use crate::Job;
 use crate::ground::{Condition, Op, Term, Tester, blame};
 use crate::method::Refusal;
 
+/// A search meets one of so many goals sooner than they are all listed.
+const MOST_LISTED: usize = 1 << 22;
+
+/// Cells outside which a condition never holds.
+pub struct Cover {
+    pub cells: Vec<Cell>,
+    /// Whether it holds in each of them, whatever the variables are.
+    pub is_exact: bool,
+}
+
 pub struct Test<'a> {
     job: Job<'a>,
     chart: &'a Chart,
@@ -41,64 +51,78 @@ impl<'a> Test<'a> {
         })
     }
 
-    /// Every cell where it holds, given the variables.
+    /// In order, every cell where it holds, given the variables.
     pub fn cells(mut self, fields: &[i64]) -> Result<Vec<Cell>, Refusal> {
         if self.condition.fails != Term::FALSE {
             return Err(Refusal::unfit("the goal may fail"));
         }
-        let (shape, budget, candidates) = (self.chart.shape, self.job.budget, self.candidates());
-        let everywhere = 0..if candidates.is_none() { shape.cells() as Cell } else { 0 };
+        let (shape, budget) = (self.chart.shape, self.job.budget);
+        let (covered, everywhere) = match self.cover() {
+            Some(Cover { cells, is_exact: true }) => return Ok(cells),
+            Some(cover) => (cover.cells, 0..0),
+            None => (Vec::new(), 0..shape.cells() as Cell),
+        };
         let (mut fields, mut cells, mut meter) = (fields.to_vec(), Vec::new(), budget.meter());
-        for cell in candidates.into_iter().flatten().chain(everywhere) {
+        for cell in covered.into_iter().chain(everywhere) {
             meter.work(1)?;
             if self.holds(shape.place(cell), &mut fields)? {
                 budget.push(&mut cells, cell)?;
+            }
+            if cells.len() > MOST_LISTED {
+                return Err(Refusal::unfit("the goal holds in very many cells"));
             }
         }
         Ok(cells)
     }
 
-    /// In order, some cells outside which it neither holds nor fails, if its form shows any.
-    pub fn candidates(&self) -> Option<Vec<Cell>> {
-        let mut cells = self
-            .covering(self.condition.holds, 0)
-            .filter(|_| self.condition.fails == Term::FALSE)?;
-        cells.sort_unstable();
-        cells.dedup();
-        Some(cells)
+    /// `None` if it may fail, or its form rules out too few cells.
+    pub fn cover(&self) -> Option<Cover> {
+        let Condition { holds, fails, .. } = *self.condition;
+        let mut cover = (fails == Term::FALSE).then(|| self.covering(holds, 0))??;
+        cover.cells.sort_unstable();
+        cover.cells.dedup();
+        Some(cover)
     }
 
-    fn covering(&self, truth: Term, depth: u32) -> Option<Vec<Cell>> {
+    fn covering(&self, truth: Term, depth: u32) -> Option<Cover> {
         const DEEPEST: u32 = 4;
         /// So few cells are not worth narrowing down.
         const FEW: usize = 1 << 14;
         let (terms, shape) = (&self.condition.terms, self.chart.shape);
+        let nowhere = Cover { cells: Vec::new(), is_exact: true };
         if truth == Term::FALSE {
-            return Some(Vec::new());
+            return Some(nowhere);
         } else if let Op::Any(options) = &terms[truth] {
-            let options = options.iter().map(|&option| self.covering(option, depth + 1));
-            return (depth < DEEPEST)
-                .then(|| Some(options.collect::<Option<Vec<_>>>()?.concat()))?;
+            return options.iter().try_fold(nowhere, |mut union, &option| {
+                let part = (depth < DEEPEST).then(|| self.covering(option, depth + 1))??;
+                union.cells.extend(part.cells);
+                union.is_exact &= part.is_exact;
+                (union.cells.len() <= MOST_LISTED).then_some(union)
+            });
         }
         let tests = terms.conjuncts(truth);
         let (rows, columns) =
             (self.lines(&tests, 0, shape.height), self.lines(&tests, 1, shape.width));
         let boxed = rows.len() * columns.len();
         let in_box = || {
-            self.job.budget.admit::<Cell>(boxed).ok().filter(|()| boxed < shape.cells())?;
-            Some(
-                rows.iter()
-                    .flat_map(|&row| {
-                        columns.iter().filter_map(move |&column| shape.cell((row, column)))
-                    })
-                    .collect(),
-            )
+            let in_row = |&row| columns.iter().filter_map(move |&column| shape.cell((row, column)));
+            let is_line = |&test: &Term| {
+                terms.only_field(test).is_some_and(|field| self.chart.book.place.contains(&field))
+            };
+            (boxed < shape.cells() && boxed <= MOST_LISTED).then(|| Cover {
+                cells: rows.iter().flat_map(in_row).collect(),
+                is_exact: tests.iter().all(is_line),
+            })
         };
-        let mut choices = tests.iter().filter(|&&test| matches!(terms[test], Op::Any(_)));
+        let by_choice = || {
+            let mut choices = tests.iter().filter(|&&test| matches!(terms[test], Op::Any(_)));
+            let cover = choices.find_map(|&choice| self.covering(choice, depth))?;
+            Some(Cover { is_exact: false, ..cover })
+        };
         (boxed <= FEW)
             .then(in_box)
             .flatten()
-            .or_else(|| choices.find_map(|&choice| self.covering(choice, depth)))
+            .or_else(by_choice)
             .or_else(|| self.with_code(&tests))
             .or_else(in_box)
     }
@@ -122,7 +146,7 @@ impl<'a> Test<'a> {
     }
 
     /// The cells whose code passes the tests that read nothing else.
-    fn with_code(&self, tests: &[Term]) -> Option<Vec<Cell>> {
+    fn with_code(&self, tests: &[Term]) -> Option<Cover> {
         const MOST_SCANS: usize = 4;
         let (terms, chart) = (&self.condition.terms, self.chart);
         let viewpoint = Viewpoint { shape: chart.shape, place: chart.book.place };
@@ -132,14 +156,15 @@ impl<'a> Test<'a> {
             .collect();
         let passes = |&code: &Code| own.iter().all(|&&test| terms.value_at(test, code.into()) == 1);
         let codes: Vec<Code> = chart.book.shown().iter().copied().filter(passes).collect();
-        if own.is_empty() {
-            None
+        let cells = if own.is_empty() {
+            return None;
         } else if codes.len() <= MOST_SCANS {
-            Some(codes.iter().flat_map(|&code| chart.picture.find(code..=code)).collect())
+            codes.iter().flat_map(|&code| chart.picture.find(code..=code)).collect()
         } else {
             let mut cells = chart.picture.find(codes[0]..=codes[codes.len() - 1]);
             cells.retain(|&cell| codes.binary_search(&chart.picture.code(cell)).is_ok());
-            Some(cells)
-        }
+            cells
+        };
+        (cells.len() <= MOST_LISTED).then_some(Cover { cells, is_exact: own.len() == tests.len() })
     }
 }

@@ -7,20 +7,21 @@
 mod chart;
 mod crossing;
 mod dense;
+mod flooding;
 mod gait;
 mod goals;
 mod kept;
 mod nodes;
 mod rulebook;
 mod rules;
+mod slides;
 mod stepper;
 mod strides;
 
 use std::sync::Arc;
 
-use puz_model::{Answer, Ask, Cell, Evidence, ExprId, Outcome, Stats, Verdict};
+use puz_model::{Answer, Ask, Cell, Evidence, Outcome, Stats, Verdict};
 use search_core::grid::corners::Corners;
-use search_core::grid::{Plane, flood};
 use search_core::space::Path;
 
 use self::chart::{Chart, Start};
@@ -109,12 +110,15 @@ impl Walk<'_> {
         })?;
         let seeks_goal = matches!(job.ask, Ask::ShortestPath | Ask::AnyPath);
         let sweeps = matches!(job.ask, Ask::CountStates { .. } | Ask::FarthestState);
-        if job.algorithm.is_some() || job.wants.visited || !(seeks_goal || sweeps) {
+        if job.wants.visited || !(seeks_goal || sweeps) {
             return Ok(());
         }
         let gain = "a step costs what the cell entered does, so the first touch of a cell is final";
         self.way =
             self.attempt(FLOOD, gain, |walk| walk.flood_way(seeks_goal))?.unwrap_or(Way::Search);
+        if job.algorithm.is_some() {
+            return Ok(());
+        }
         if seeks_goal {
             let gain = "open cells are all alike, so a shortest path turns only at corners";
             if let Some(way) = self.attempt(CORNERS, gain, Self::corner_way)? {
@@ -138,14 +142,6 @@ impl Walk<'_> {
         Test::new(&self.goal, &self.chart, self.job).cells(&self.starts[0].fields)
     }
 
-    fn flood_way(&self, seeks_goal: bool) -> Result<Way, Refusal> {
-        let crossing = self.chart.book.crossing(self.job)?;
-        if !matches!(self.job.ask, Ask::CountStates { .. }) {
-            crossing.tolls()?;
-        }
-        Ok(Way::Flood { crossing, goals: if seeks_goal { self.goal_cells()? } else { Vec::new() } })
-    }
-
     fn corner_way(&self) -> Result<Way, Refusal> {
         /// On a board of this size, linking the corners costs about as much as one search.
         const SMALL_BOARD: usize = 1 << 20;
@@ -167,65 +163,6 @@ impl Walk<'_> {
             }
             _ => Err(Refusal::unfit("there is not one start on an open cell and one goal")),
         }
-    }
-
-    fn flood(&self, crossing: &Crossing, goals: &[Cell]) -> Result<Outcome, Refusal> {
-        let Job { ask, budget, wants, .. } = self.job;
-        let starts: Vec<Cell> = self.starts.iter().map(|start| start.cell).collect();
-        let gates = self.chart.gates(crossing, budget)?;
-        let gates: Vec<_> = gates.iter().map(|plane| Plane::of(plane)).collect();
-        if let Ask::CountStates { filter } = *ask {
-            return self.count_states(
-                &crossing.course(&self.chart, &crossing.open, &gates),
-                &starts,
-                filter,
-            );
-        }
-        let tolls = crossing.tolls()?;
-        let course = &crossing.course(&self.chart, &tolls.table, &gates);
-        let found = if let Ask::FarthestState = ask {
-            flood::sweep(course, &starts, wants.evidence, budget, |_, _| {})?
-        } else if let Some(found) = flood::probe(course, &starts, goals, budget)? {
-            return self.path_outcome(found, tolls.unit, "astar");
-        } else {
-            flood::shortest(course, &starts, goals, wants.evidence, budget)?
-        };
-        self.path_outcome(found, tolls.unit, FLOOD)
-    }
-
-    fn count_states(
-        &self,
-        course: &flood::Course,
-        starts: &[Cell],
-        filter: Option<ExprId>,
-    ) -> Result<Outcome, Refusal> {
-        let Job { instance, budget, .. } = self.job;
-        let filter = filter
-            .map(|filter| {
-                Condition::all(&[filter], instance, &self.chart.book.system.view, budget)
-                    .map(|condition| (filter, condition))
-            })
-            .transpose()?;
-        let mut test = filter.as_ref().map(|(filter, condition)| {
-            Test::new(condition, &self.chart, self.job).blaming(*filter)
-        });
-        let mut fields = self.starts[0].fields.to_vec();
-        let (mut depths, mut refusal) = (Vec::new(), None);
-        flood::sweep(course, starts, false, budget, |cell, depth| {
-            if depths.len() <= depth as usize {
-                depths.push(0);
-            }
-            let counts = test
-                .as_mut()
-                .map_or(Ok(true), |test| test.holds(self.chart.shape.place(cell), &mut fields));
-            match counts {
-                Ok(counts) => depths[depth as usize] += u64::from(counts),
-                Err(first) => (refusal, test) = (Some(first), None),
-            }
-        })?;
-        let verdict = Verdict::Solved(Answer::Count(depths.iter().sum::<u64>().into()));
-        let stats = Stats { algorithm: FLOOD, ..Stats::default() };
-        refusal.map_or(Ok(Outcome { verdict, evidence: Evidence::Depths(depths), stats }), Err)
     }
 
     /// `path` is through cells, and its cost is in `unit`s.
@@ -259,7 +196,7 @@ impl Walk<'_> {
             return driver;
         }
         let is_close = self.chart.book.strides().is_ok_and(|strides| strides.are_regular());
-        let has_aim = || Test::new(&self.goal, &self.chart, self.job).candidates().is_some();
+        let has_aim = || Test::new(&self.goal, &self.chart, self.job).cover().is_some();
         if is_close && has_aim() { self.driver.with_estimate() } else { self.driver }
     }
 }
@@ -267,6 +204,7 @@ impl Walk<'_> {
 impl Plan for Walk<'_> {
     fn explain(&self) -> Explanation {
         let (layout, algorithm) = match (&self.way, self.job.ask) {
+            (Way::Flood { .. }, _) if self.job.algorithm.is_some() => ("a byte for each cell", ""),
             (Way::Flood { .. }, Ask::ShortestPath | Ask::AnyPath) => {
                 ("a byte for each cell", "a short astar, then a branch-free flood from both ends")
             }
@@ -278,8 +216,8 @@ impl Plan for Walk<'_> {
                 ("an array index: the cell, in a layer for each value of the variables", "")
             }
         };
-        let mut explanation = match self.way {
-            Way::Search | Way::SharedSlides => self.driver().explain(),
+        let mut explanation = match algorithm {
+            "" => self.driver().explain(),
             _ => Explanation { algorithm: algorithm.into(), ..Explanation::default() },
         };
         explanation.notes.extend(self.notes.iter().cloned());

@@ -11,13 +11,14 @@ use super::crossing::Crossing;
 use super::gait::Footing;
 use super::kept::Kept;
 use super::rules::Rule;
-use super::strides::{Strides, longest_legal};
+use super::slides::longest_legal;
+use super::strides::Strides;
 use crate::Job;
 use crate::ground::{FieldId, MachineCode, System, View};
 use crate::method::Refusal;
 
 pub enum Moves {
-    Strides(Strides),
+    Strides(Box<Strides>),
     /// With the reason why they are not strides.
     Machine(Box<MachineCode>, Refusal),
 }
@@ -151,7 +152,7 @@ fn lower(
         system = lower(steps.max(system.view.spelt_steps))?;
     }
     let reason = match has_strides.then(|| Strides::new(&mut system, place, &instance.model)) {
-        Some(Ok(strides)) => return Ok((system, Moves::Strides(strides))),
+        Some(Ok(strides)) => return Ok((system, Moves::Strides(Box::new(strides)))),
         Some(Err(reason)) => reason,
         None => Refusal::unfit("stride tables are switched off"),
     };

@@ -34,6 +34,8 @@ impl Rule {
         let strides = book.strides()?;
         if let Picture::Wide(_) = *instance.picture {
             return Err(Refusal::unfit("the legend has more than 256 symbols"));
+        } else if strides.require.is_some() {
+            return Err(Refusal::unfit("a `require` reads more than the piece's own cell"));
         }
         let mut rules = Vec::new();
         for stride in &strides.list {

@@ -169,7 +169,8 @@ impl<'a> Stepper<'a> {
         nodes: &mut Nodes,
         steps: &mut Vec<Step>,
     ) -> Result<(), Stumble> {
-        if stride.fails.as_ref().is_some_and(|fails| self.run(fails, here, nodes)) {
+        if stride.fails.as_ref().is_some_and(|fails| self.run(fails, here.layer, here.place, nodes))
+        {
             return Err(Stumble::Failed);
         }
         let mut index = stride.rest.memo;
@@ -204,23 +205,28 @@ impl<'a> Stepper<'a> {
         let cell = shape.cell(place).ok_or(Stumble::Failed)?;
         if self.strides.allowed[self.code_of(cell)] {
             let place = if shape.wrap { shape.place(cell) } else { place };
+            if let Some(require) = &self.strides.require
+                && !self.run(require, layer, place, nodes)
+            {
+                return Ok(());
+            }
             steps.push(Step { to: nodes.node(layer, place)?, cost: (probed + cost) as u64 });
         }
         Ok(())
     }
 
-    fn run(&mut self, routine: &Routine, here: Here, nodes: &Nodes) -> bool {
-        if self.loaded.replace(here.layer) != Some(here.layer) {
-            let fields = &nodes.layers[here.layer as usize].fields;
+    fn run(&mut self, routine: &Routine, layer: LayerId, place: Offset, nodes: &Nodes) -> bool {
+        if self.loaded.replace(layer) != Some(layer) {
+            let fields = &nodes.layers[layer as usize].fields;
             self.registers[..fields.len()].copy_from_slice(fields);
         }
-        self.chart.put_place(here.place, &mut self.registers);
+        self.chart.put_place(place, &mut self.registers);
         self.strides.code.run(routine, &mut self.registers, &self.terrain)
     }
 
     fn work_out(&mut self, stride: &Stride, here: Here, nodes: &mut Nodes) -> Result<Memo, Limit> {
         let rest = &stride.rest;
-        if !self.run(&rest.routine, here, nodes) {
+        if !self.run(&rest.routine, here.layer, here.place, nodes) {
             return Ok(Memo::Illegal);
         }
         let (registers, mut layer) = (&self.registers, here.layer);

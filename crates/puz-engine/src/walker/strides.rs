@@ -3,9 +3,10 @@
 //! Each condition or part of a cost that reads one cell at a fixed offset becomes a [`Probe`]. The
 //! rest is bytecode. If that reads at most two cells, its result is kept by their codes.
 
-use puz_model::{Clause, Cost, Distance, LocalId, Matcher, Model, Operator, Places};
+use puz_model::{Cost, Distance, Matcher, Model};
 use search_core::grid::{Offset, Shape};
 
+use super::slides::{ignores_length, longest_legal, moves_pieces};
 use crate::ground::{Action, Bytecode, FieldId, Op, Routine, System, Term, Terms};
 use crate::method::Refusal;
 
@@ -64,6 +65,8 @@ pub struct Strides {
     /// By code: whether the walker can slide over it, and whether `require` lets it stand there.
     pub open: Vec<bool>,
     pub allowed: Vec<bool>,
+    /// The rest of `require`, which reads more than that code.
+    pub require: Option<Routine>,
     /// No probe reaches farther.
     pub reach: Offset,
     pub memo_length: usize,
@@ -80,10 +83,9 @@ impl Viewpoint {
     /// How far a row and a column lie from the walker's, if that is constant.
     fn offset(self, terms: &Terms, coordinates: [Term; 2]) -> Option<Offset> {
         let along = |axis: usize, size: usize| {
-            let term = if let Op::Wrap { term, .. } = terms[coordinates[axis]] {
-                term
-            } else {
-                coordinates[axis]
+            let term = match terms[coordinates[axis]] {
+                Op::Wrap { term, size: lap } if lap == size as i64 => term,
+                _ => coordinates[axis],
             };
             match terms.linear(term) {
                 (parts, place) if parts.is_empty() && size == 1 => Some(place - 1),
@@ -139,14 +141,13 @@ impl Strides {
     pub fn new(system: &mut System, place: [FieldId; 2], model: &Model) -> Result<Self, Refusal> {
         let (terms, view) = (&system.terms, &system.view);
         let viewpoint = Viewpoint { shape: view.frame.into(), place };
-        let tests = terms.conjuncts(system.require.value);
         let reads_own_cell = |&test: &Term| viewpoint.only_cell(terms, test) == Some((0, 0));
+        let (tests, wider_tests): (Vec<_>, Vec<_>) =
+            terms.conjuncts(system.require.value).into_iter().partition(reads_own_cell);
         if !system.autos.is_empty() {
             return Err(Refusal::unfit("there are autos"));
-        } else if system.require.fails != Term::FALSE || !tests.iter().all(reads_own_cell) {
-            return Err(Refusal::unfit(
-                "a `require` reads more than the cell that the piece is on",
-            ));
+        } else if system.require.fails != Term::FALSE {
+            return Err(Refusal::unfit("a `require` may fail"));
         } else if view.tokens.len() > 1
             && system.moves.iter().any(|action| action.longest.is_some())
         {
@@ -181,7 +182,10 @@ impl Strides {
             memo_length: 0,
         };
         let mut list: Vec<Stride> = actions.iter().map(|action| builder.stride(action)).collect();
-        if !viewpoint.shape.wrap && !allowed.contains(&false) {
+        let wider = builder.system.terms.all(wider_tests);
+        let require =
+            (wider != Term::TRUE).then(|| builder.code.routine(&builder.system.terms, wider, &[]));
+        if !viewpoint.shape.wrap && !allowed.contains(&false) && require.is_none() {
             let even = list.iter_mut().zip(&actions).filter(|(stride, action)| {
                 matches!(stride.landing, Landing::Along { steps: [1, _], until_blocked: false, .. })
                     && stride.costs[0] == stride.costs[1]
@@ -216,6 +220,7 @@ impl Strides {
             code: builder.code,
             open,
             allowed,
+            require,
             reach,
             memo_length: builder.memo_length,
         })
@@ -240,35 +245,6 @@ impl Strides {
             matches!(stride.landing, Landing::At(_)) && stride.costs[0] == stride.costs[1]
         })
     }
-}
-
-/// The most steps with which a long slide may be legal, or fail.
-pub fn longest_legal(system: &System, action: &Action) -> Option<i64> {
-    let (terms, longest) = (&system.terms, action.longest?.into());
-    let longest_with = |truth| {
-        let mut tests = terms.conjuncts(truth);
-        tests.retain(|&test| terms.only_field(test) == Some(system.view.long_steps()));
-        let passes = |&steps: &i64| tests.iter().all(|&test| terms.value_at(test, steps) == 1);
-        (action.length.into()..=longest).rfind(passes)
-    };
-    let truths = [action.guard, action.fails].into_iter().filter(|&truth| truth != Term::FALSE);
-    Some(truths.filter_map(longest_with).max().unwrap_or(action.length.into()))
-}
-
-fn moves_pieces(operator: &Operator) -> bool {
-    let moves = |clause: &&Clause| {
-        matches!(clause, Clause::Put { .. } | Clause::Cycle { places: Places::Cells(_), .. })
-    };
-    operator.all_clauses().iter().any(moves)
-}
-
-fn ignores_length(operator: &Operator, model: &Model) -> bool {
-    let mut ignores = operator.then.is_empty();
-    let far = [LocalId::TO, LocalId::STEPS, LocalId::PASSED];
-    operator.visit_exprs(&mut |id| {
-        ignores &= !model.rules.exprs.free_locals(id).iter().any(|local| far.contains(local));
-    });
-    ignores
 }
 
 impl Builder<'_> {

@@ -38,6 +38,9 @@ const PLAIN_MOVES: &[&str] = &[
     "slide player along right any distance; then { if player is key { cycle player, player + down } }",
     "when player is key; when (1, 2) is _; put _ at player; put player at (1, 2)",
     "slide player along orthogonal; cost 1 + size(exit)",
+    "slide player along orthogonal any distance; when from is risk; when steps == risk[from]",
+    "slide player along compass any distance; when to is risk; when 2 * steps <= risk[to] + 2",
+    "slide player along orthogonal any distance; when to is risk; when steps > risk[to]",
 ];
 
 const MOVES_WITH_VARIABLES: &[&str] = &[
@@ -54,6 +57,7 @@ const EXTRAS: &[&str] = &[
     "wrap",
     "require not player on door",
     "require player.row + player.col != 7",
+    "require player + down is not risk(3) or player.row == 1",
     "auto fall { slide player along down; when from is risk(0) }",
 ];
 
@@ -64,6 +68,8 @@ const GOALS: &[&str] = &[
     "player at (1, width) or player on exit",
     "player.row + player.col == 6",
     "player is risk(3) and player.col > 2",
+    "any(c is player for c in exit)",
+    "player.col > 1 and (player.row == 2 or player on exit)",
 ];
 
 fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
@@ -104,6 +110,7 @@ fn rules(random: &mut Rng, moves: &[&str], questions: &str) -> String {
     }
     if text.contains("has[") || text.contains("last") {
         text += "\nvar has[1..2] in bool = false; var last in 0..2 = 0";
+        text += pick(random, &["", "", "\nrequire last != 2 or player.row != 2"]);
     }
     for extra in EXTRAS.iter().filter(|_| random.usize(..8) == 0) {
         text += &format!("\n{extra}");
@@ -257,6 +264,46 @@ fn a_search_shows_the_cells_that_it_visits() {
 }
 
 #[test]
+fn a_flood_that_is_named_bfs_gives_the_path_and_figures_of_the_textbook() {
+    let wants = Wants { evidence: true, ..Wants::default() };
+    let boards = (0..60)
+        .map(|seed| walk(&mut Rng::with_seed(seed), &PLAIN_MOVES[..3], "find shortest path"));
+    let large = board(&mut Rng::with_seed(1), (200, 200), "11111#", 'P');
+    let large = format!("{large}move step {{ {} }}\ngoal player.row == height", PLAIN_MOVES[0]);
+    let unflooded = Shortcuts { off: vec!["flood".into()], ..Shortcuts::default() };
+    for puzzle in boards.chain([Puzzle::new(large)]) {
+        if puzzle.solve(&puzzle.questions()[0], None, &unflooded).0.is_ok() {
+            let [flooded, generic] = [&Shortcuts::default(), &unflooded].map(|shortcuts| {
+                let outcome = solve(&puzzle, Some(Algorithm::Bfs), wants, shortcuts, 1);
+                (shown(&outcome), outcome.stats.algorithm, outcome.stats.expanded)
+            });
+            assert_eq!(flooded, generic, "{}", puzzle.text);
+        }
+    }
+}
+
+#[test]
+fn starts_that_differ_only_in_a_still_piece_stay_apart() {
+    let puzzle = Puzzle::new(
+        "grid 2 by 3; start p at (1, 1); start rock at any [(2, 1), (2, 2)]
+         move leap { slide p along (5, 0) }; goal rock at (2, 2)
+         count states; find shortest path",
+    );
+    assert_agrees(&puzzle, &Shortcuts::default());
+}
+
+#[test]
+fn a_jump_as_long_as_its_label_is_flooded() {
+    let board = board(&mut Rng::with_seed(1), (9, 9), "123", 'P');
+    let puzzle = Puzzle::new(format!(
+        "{board}move jump {{ slide player along orthogonal any distance; when steps == risk[from] }}
+         count states"
+    ));
+    let outcome = solve(&puzzle, None, Wants::default(), &Shortcuts::default(), 1);
+    assert_eq!(outcome.stats.algorithm, "flood");
+}
+
+#[test]
 fn slides_of_any_distance_take_linear_time() {
     let puzzle = Puzzle::new(
         "grid 2 by 50000; start rook at (1, 1); move slide { slide rook along orthogonal any distance }; count states",
@@ -325,6 +372,7 @@ fn faults_are_those_of_the_interpreter() {
         "slide player along orthogonal; cost risk[to]",
         "slide player along right; set last = last + 1",
         "slide player along compass any distance; when risk[to] > 0",
+        "slide player along orthogonal any distance; when steps == risk[from]",
     ];
     let mut faults = 0;
     for seed in 0..60 {

@@ -68,11 +68,6 @@ impl Gauge {
         Self { sides, clusters }
     }
 
-    /// Whether it is always 0.
-    pub fn is_blind(&self) -> bool {
-        self.clusters.is_empty()
-    }
-
     /// It is never too high, and falls by no more than a step costs.
     #[inline]
     pub fn estimate(&self, place: Offset) -> Cost {

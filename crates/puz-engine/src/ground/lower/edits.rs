@@ -219,15 +219,11 @@ impl Lowering<'_> {
             let (mut place, mut arrivals, mut overwritten) =
                 (self.token_spot(token, &draft.before), vec![], vec![]);
             for &(stands, spot, source) in &standing {
-                let (is_it, is_here) = match source {
-                    Source::Code(made) => {
-                        (self.terms.is(made, code), self.token_is_at(token, spot, &draft.before))
-                    }
-                    Source::Spot(source) => (
-                        self.token_is_at(token, source, &draft.before),
-                        self.token_is_at(token, spot, &draft.before),
-                    ),
+                let is_it = match source {
+                    Source::Code(made) => self.terms.is(made, code),
+                    Source::Spot(source) => self.token_is_at(token, source, &draft.before),
                 };
+                let is_here = self.token_is_at(token, spot, &draft.before);
                 let (arrives, spot) = (self.terms.all([stands, is_it]), self.wrapped(spot));
                 place = Spot {
                     row: self.terms.if_else(arrives, spot.row, place.row),

@@ -1,14 +1,16 @@
 //! Evaluates rules on a state whose fields are unknown, and leaves terms.
 
+mod actions;
 mod aggregates;
 mod board;
 mod clauses;
 mod edits;
 mod expr;
-mod matchers;
 mod operations;
+mod patterns;
 mod requirements;
 mod scene;
+mod slides;
 mod symbolic;
 mod thrift;
 mod variables;

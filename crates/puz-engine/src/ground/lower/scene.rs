@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use puz_model::{Board, Cell, Content, List, Pair, Thing, Value};
+use search_core::Limit;
 
 use super::symbolic::{Scalar, Symbolic};
 use super::{Lowered, Lowering};
@@ -39,9 +40,12 @@ pub(super) struct Spot {
 
 impl Lowering<'_> {
     /// Any state at all: each field is itself.
-    pub fn scene(&mut self) -> Scene {
-        let fields = self.view.fields.iter().enumerate();
-        Scene::of(fields.map(|(id, field)| self.terms.field(id, field.1)).collect())
+    pub fn scene(&mut self) -> Result<Scene, Limit> {
+        let fields = self.view.fields.iter().enumerate().map(|(id, field)| {
+            self.meter.work(1)?;
+            Ok(self.terms.field(id, field.1))
+        });
+        fields.collect::<Result<_, _>>().map(Scene::of)
     }
 
     /// The field that a term picks.

@@ -83,7 +83,7 @@ impl Sight {
 
     /// Whether a step may be taken, or for a gait with no slanting steps, both pairs that make it.
     #[inline]
-    pub fn permits(&self, (row, column): Offset, (down, right): Offset) -> bool {
+    fn permits(&self, (row, column): Offset, (down, right): Offset) -> bool {
         let sides = [(row + down, column), (row, column + right)].map(|side| self.is_open(side));
         self.is_open((row + down, column + right))
             && match self.slant {

@@ -83,13 +83,18 @@ impl<'a> Field<'a> {
         ((row as usize + self.margin.0) * self.stride + column as usize + self.margin.1) as u32
     }
 
+    /// A slot's row and column on the board.
+    #[inline]
+    pub fn place(&self, slot: u32) -> Offset {
+        let stride = self.stride as u32;
+        let row = i64::from(slot / stride) - self.margin.0 as i64;
+        (row, i64::from(slot % stride) - self.margin.1 as i64)
+    }
+
     /// The cell of a slot that is on the board or is a portal.
     #[inline]
     pub fn cell(&self, slot: u32) -> u32 {
-        let stride = self.stride as u32;
-        let row = i64::from(slot / stride) - self.margin.0 as i64;
-        let column = i64::from(slot % stride) - self.margin.1 as i64;
-        self.course.shape.cell((row, column)).expect("no step ends in a margin that is a wall")
+        self.course.shape.cell(self.place(slot)).expect("no step ends in a margin that is a wall")
     }
 
     /// The slot on the board that a portal stands for.

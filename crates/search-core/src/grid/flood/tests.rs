@@ -1,4 +1,7 @@
+use super::both_ends::meet;
 use super::*;
+use crate::Budget;
+use crate::space::Path;
 
 /// Relaxes every move until nothing changes.
 fn plain_costs(course: &Course, starts: &[u32]) -> Vec<Option<Cost>> {
@@ -28,8 +31,10 @@ fn costs_outgrow_the_bits_of_a_touch() {
         let table = &std::array::from_fn(|code| tolls[usize::from(code == 124)]);
         let tolls = Plane { codes: &codes, table };
         let course = Course { shape, steps: &[(0, 1)], tolls, gates: &[] };
-        let way = shortest(&course, &[0], &[699_999], false, &Budget::unlimited(2)).unwrap();
-        assert_eq!(way.unwrap().cost, (1..700_000).map(|cell| course.cost(cell)).sum());
+        for search in [shortest, nearest] {
+            let way = search(&course, &[0], &[699_999], false, &Budget::unlimited(2)).unwrap();
+            assert_eq!(way.unwrap().cost, (1..700_000).map(|cell| course.cost(cell)).sum());
+        }
     }
 }
 
@@ -55,18 +60,21 @@ fn agrees_with_plain_relaxation() {
         let gates: Vec<Plane> = gates.iter().map(|gates| Plane::of(gates)).collect();
         let tolls = Plane { codes: &codes, table: &table };
         let course = Course { shape, steps: &steps, tolls, gates: &gates };
-        let [starts, goals]: [Vec<u32>; 2] = [0, 1]
+        let [starts, mut goals]: [Vec<u32>; 2] = [0, 1]
             .map(|_| (0..random.usize(1..4)).map(|_| random.u32(..shape.cells() as u32)).collect());
         let costs = plain_costs(&course, &starts);
 
-        let way = shortest(&course, &starts, &goals, true, &budget).unwrap();
+        goals.sort_unstable();
         let least = goals.iter().filter_map(|&goal| costs[goal as usize]).min();
-        assert_eq!(way.as_ref().map(|way| way.cost), least, "round {round}");
-        if let Some(way) = &way {
-            check_way(&course, &starts, way);
-            let first_goal = way.nodes.iter().position(|cell| goals.contains(cell));
-            assert_eq!(first_goal, Some(way.nodes.len() - 1));
-        }
+        let [way, _] = [shortest, nearest].map(|search| {
+            let way = search(&course, &starts, &goals, true, &budget).unwrap();
+            assert_eq!(way.as_ref().map(|way| way.cost), least, "round {round}");
+            way.inspect(|way| {
+                check_way(&course, &starts, way);
+                let first_goal = way.nodes.iter().position(|cell| goals.contains(cell));
+                assert_eq!(first_goal, Some(way.nodes.len() - 1));
+            })
+        });
         if let Some(probed) = probe::probe_within(&course, &starts, &goals, 100, &budget).unwrap() {
             assert_eq!(probed.as_ref().map(|way| way.cost), least, "round {round}");
             probed.inspect(|way| check_way(&course, &starts, way));
@@ -77,7 +85,9 @@ fn agrees_with_plain_relaxation() {
         }
 
         let mut swept = vec![None; shape.cells()];
-        let report = |cell, cost| assert_eq!(swept[cell as usize].replace(cost), None);
+        let report = |place, cost| {
+            assert_eq!(swept[shape.cell(place).unwrap() as usize].replace(cost), None);
+        };
         let farthest = sweep(&course, &starts, true, &budget, report).unwrap().unwrap();
         assert_eq!(swept, costs);
         assert_eq!(Some(farthest.cost), costs.iter().copied().max().flatten());
