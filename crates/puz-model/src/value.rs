@@ -51,7 +51,7 @@ impl Value {
         if let Self::Decimal(number) = self { Ok(*number) } else { Ok(self.as_int()? as f64) }
     }
 
-    pub fn as_bool(&self) -> Result<bool, Mistake> {
+    pub(crate) fn as_bool(&self) -> Result<bool, Mistake> {
         if let Self::Bool(truth) = self { Ok(*truth) } else { Err(self.is_not("true or false")) }
     }
 
@@ -64,7 +64,7 @@ impl Value {
     }
 
     /// One direction, or a list of them.
-    pub fn as_directions(&self) -> Result<Vec<Pair>, Mistake> {
+    pub(crate) fn as_directions(&self) -> Result<Vec<Pair>, Mistake> {
         let direction = |value: &Self| match value.as_pair()? {
             Pair::ZERO => Err(Mistake::NoDirection),
             pair => Ok(pair),
@@ -189,7 +189,8 @@ impl List {
 
     pub fn items(&self) -> Result<impl Iterator<Item = Value> + '_, Mistake> {
         Self::admit(self.len())?;
-        Ok((0..self.len()).filter_map(|position| self.get(position)))
+        // With an exact length, a list is collected without a copy.
+        Ok((0..self.len()).map(|position| self.get(position).expect("a position within the list")))
     }
 
     /// Refuses a list that is longer than the language's limit.

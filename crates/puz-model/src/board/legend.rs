@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
-use crate::Thing;
+use crate::{Thing, Value};
 
 /// An index into a legend.
 pub type Code = u32;
@@ -20,8 +20,21 @@ pub enum Symbol {
 impl Symbol {
     /// `0`, `'0'` and `00` are one symbol.
     pub fn new(text: &str) -> Self {
-        let number = text.parse().ok().filter(|_| !text.starts_with('+'));
-        number.map_or_else(|| Self::Text(text.into()), Self::Number)
+        Self::number(text).map_or_else(|| Self::Text(text.into()), Self::Number)
+    }
+
+    /// The number that a word spells, if it does.
+    #[inline]
+    pub fn number(text: &str) -> Option<i64> {
+        text.parse().ok().filter(|_| !text.starts_with('+'))
+    }
+
+    /// What expressions call the node that it names.
+    pub fn as_node(&self) -> Value {
+        match self {
+            Self::Number(number) => Value::Int(*number),
+            Self::Text(text) => Value::Name((**text).into()),
+        }
     }
 }
 

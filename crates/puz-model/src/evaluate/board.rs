@@ -3,7 +3,7 @@
 use super::Evaluator;
 use crate::{
     At, Board, Cell, Content, Expr, ExprId, Grid, Halt, KindSet, LabelTest, Layout, List, Mistake,
-    Model, NewThing, Pair, Selector, Span, State, Symbol, Thing, Value,
+    Model, NewThing, Pair, Selector, Span, State, Symbol, Thing, Value, limits,
 };
 
 impl Selector {
@@ -54,14 +54,13 @@ impl Evaluator<'_> {
     }
 
     /// In order.
-    pub fn cells_of(&mut self, what: &Selector, state: &State) -> Result<Vec<Cell>, Halt> {
+    fn cells_of(&mut self, what: &Selector, state: &State, span: Span) -> Result<Vec<Cell>, Halt> {
         let (model, label) = (self.model, self.wanted_label(what, state)?);
         let passes = |content| what.pick(model, content, label).is_some();
         if !what.needs_piece() {
             self.meter.work(model.board.cell_count().into())?;
-            return Ok((0..model.board.cell_count())
-                .filter(|&cell| passes(state.content(model, cell)))
-                .collect());
+            let cells = 0..model.board.cell_count();
+            return listed(cells.filter(|&cell| passes(state.content(model, cell)))).at(span);
         }
         let is_wanted = |piece| passes(Content { piece: Some(piece), ..Content::FLOOR });
         let mut cells: Vec<_> =
@@ -98,10 +97,10 @@ impl Evaluator<'_> {
                 self.label(kinds, &cell, state).at(span)?
             }
             Expr::CellsOf(what) => {
-                let cells = self.cells_of(what, state)?;
+                let cells = self.cells_of(what, state, span)?;
                 self.named(&cells, span)?
             }
-            Expr::OnlyCell(what) => match self.cells_of(what, state)?[..] {
+            Expr::OnlyCell(what) => match self.cells_of(what, state, span)?[..] {
                 [cell] => model.board.name(cell),
                 ref cells => {
                     return Err(Mistake::NotOneCell {
@@ -113,7 +112,7 @@ impl Evaluator<'_> {
             },
             Expr::On(what, ground) => {
                 let (cells, label) =
-                    (self.cells_of(what, state)?, self.wanted_label(ground, state)?);
+                    (self.cells_of(what, state, span)?, self.wanted_label(ground, state)?);
                 let is_on =
                     |&cell: &Cell| ground.pick(model, state.content(model, cell), label).is_some();
                 Value::Bool(!cells.is_empty() && cells.iter().all(is_on))
@@ -121,7 +120,7 @@ impl Evaluator<'_> {
             Expr::Symbol(symbol) => self.symbol_cell(symbol).at(span)?,
             Expr::Node(name) if model.board.cell(name).is_some() => name.clone(),
             Expr::Node(name) => return Err(Mistake::NoSuchNode(model.rules.show(name))).at(span),
-            Expr::Layout(Layout::Cells) => self.named(&model.floors().collect::<Vec<_>>(), span)?,
+            Expr::Layout(Layout::Cells) => self.named(&listed(model.floors()).at(span)?, span)?,
             Expr::Layout(layout) => model.board.grid().and_then(|grid| layout.of(grid)).at(span)?,
             Expr::Boxes(rows, columns) => {
                 let (rows, columns) = (self.int(*rows, state)?, self.int(*columns, state)?);
@@ -139,7 +138,7 @@ impl Evaluator<'_> {
             }
             Expr::Never { in_line, what, directions } => {
                 let (cells, directions) =
-                    (self.cells_of(what, state)?, self.some_directions(*directions, state)?);
+                    (self.cells_of(what, state, span)?, self.some_directions(*directions, state)?);
                 let reach = if *in_line { Model::rays } else { Model::neighbours };
                 let sees_another = |&cell: &Cell| {
                     let own = state.block_at(cell).map_or(&[][..], |block| &block.cells);
@@ -198,6 +197,12 @@ impl Evaluator<'_> {
             _ => Err(Mistake::NotOneSymbol { symbol: symbol.to_string(), count: cells.len() }),
         }
     }
+}
+
+/// Stops as soon as there are too many for a list.
+fn listed(cells: impl Iterator<Item = Cell>) -> Result<Vec<Cell>, Mistake> {
+    let cells: Vec<_> = cells.take(limits::ITEMS as usize + 1).collect();
+    List::admit(cells.len() as u64).map(|()| cells)
 }
 
 impl Content {

@@ -18,6 +18,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<bool, Halt> {
         /// From here on it is worth finding out how many more there are.
         const MANY: u64 = 1 << 14;
+        let Some(first) = binders.first() else { return visit(self, ()) };
         let mut open: Vec<(List, u64)> = vec![];
         let mut bindings = 0;
         loop {
@@ -35,9 +36,7 @@ impl<'a> Evaluator<'a> {
                 }
                 None => return Ok(false),
             }
-            if let Some(first) = binders.first() {
-                List::admit(bindings).at(self.span(first.list))?;
-            }
+            List::admit(bindings).at(self.span(first.list))?;
             if !self.advance(binders, &mut open, state)? {
                 return Ok(true);
             }

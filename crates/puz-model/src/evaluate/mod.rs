@@ -11,8 +11,8 @@ use hashbrown::HashMap;
 use search_core::{Budget, Meter};
 
 use crate::{
-    At, Expr, ExprId, GroundChange, Halt, Instance, List, LocalId, Mistake, Model, Pair, Reads,
-    Span, State, Value,
+    At, Binary, Expr, ExprId, GroundChange, Halt, Instance, List, LocalId, Mistake, Model, Pair,
+    Reads, Span, State, Value,
 };
 
 pub struct Evaluator<'a> {
@@ -164,12 +164,33 @@ impl<'a> Evaluator<'a> {
             Expr::Chain { first, rest } => {
                 let mut value = self.value(*first, state)?;
                 for (operator, operand) in rest {
-                    value = operator.apply(&value, &self.value(*operand, state)?).at(span)?;
+                    let operand = self.value(*operand, state)?;
+                    if let Value::List(list) = &operand {
+                        self.allow_for_list(&value, *operator, list, span)?;
+                    }
+                    value = operator.apply(&value, &operand).at(span)?;
                 }
                 value
             }
             of_board => self.look(of_board, span, state)?,
         })
+    }
+
+    /// Searching, comparing or joining a list takes time, and joining takes memory too.
+    fn allow_for_list(
+        &mut self,
+        left: &Value,
+        operator: Binary,
+        right: &List,
+        span: Span,
+    ) -> Result<(), Halt> {
+        if let (Value::List(left), Binary::Add) = (left, operator) {
+            let length = left.len().saturating_add(right.len());
+            List::admit(length).at(span)?;
+            self.budget.admit::<Value>(length as usize)?;
+        }
+        let searched = if let List::Items(items) = right { items.len() as u64 } else { 0 };
+        Ok(self.meter.work(searched)?)
     }
 
     /// What goes with the first condition that holds.

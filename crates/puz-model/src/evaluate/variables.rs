@@ -99,13 +99,12 @@ impl Model {
         Ok(())
     }
 
-    /// The position of a value in the range of a slot's variable.
-    pub fn position_in_range(&self, slot: Slot, value: &Value) -> Result<u64, Mistake> {
+    pub(crate) fn out_of_range(&self, slot: Slot, value: &Value) -> Mistake {
         let range = &self.variables[self.var_of(slot)].range;
-        range.position(value).ok_or_else(|| Mistake::OutOfRange {
+        Mistake::OutOfRange {
             variable: self.slot_name(slot),
             value: self.rules.show(value),
             range: self.rules.show(&Value::List(range.list().clone())),
-        })
+        }
     }
 }

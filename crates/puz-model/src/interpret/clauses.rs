@@ -7,8 +7,8 @@ use crate::{
     At, Cell, Clause, Evaluator, ExprId, Halt, PieceWrite, Places, Slot, Span, State, Target, Value,
 };
 
-/// What variables are to become. Ranges are checked only once every clause has passed.
-type Assignments = BTreeMap<Slot, (Value, Span)>;
+/// The values set outside their ranges. One is an error only if every clause passes, and none replaces it.
+type Strays = BTreeMap<Slot, (Value, Span)>;
 
 impl Evaluator<'_> {
     pub(super) fn run_phase(
@@ -17,14 +17,12 @@ impl Evaluator<'_> {
         state: &State,
         draft: &mut Draft,
     ) -> Result<bool, Halt> {
-        let mut assignments = Assignments::new();
-        if !self.run_clauses(clauses, state, draft, &mut assignments)? {
-            return Ok(false);
+        let mut strays = Strays::new();
+        let passed = self.run_clauses(clauses, state, draft, &mut strays)?;
+        match strays.first_key_value().filter(|_| passed) {
+            Some((&slot, (value, span))) => Err(self.model.out_of_range(slot, value)).at(*span),
+            None => Ok(passed),
         }
-        for (slot, (value, span)) in assignments {
-            draft.next.values[slot] = self.model.position_in_range(slot, &value).at(span)?;
-        }
-        Ok(true)
     }
 
     fn run_clauses(
@@ -32,10 +30,10 @@ impl Evaluator<'_> {
         clauses: &[Clause],
         state: &State,
         draft: &mut Draft,
-        assignments: &mut Assignments,
+        strays: &mut Strays,
     ) -> Result<bool, Halt> {
         for clause in clauses {
-            if !self.run_clause(clause, state, draft, assignments)? {
+            if !self.run_clause(clause, state, draft, strays)? {
                 return Ok(false);
             }
         }
@@ -47,7 +45,7 @@ impl Evaluator<'_> {
         clause: &Clause,
         state: &State,
         draft: &mut Draft,
-        assignments: &mut Assignments,
+        strays: &mut Strays,
     ) -> Result<bool, Halt> {
         let model = self.model;
         match clause {
@@ -56,7 +54,9 @@ impl Evaluator<'_> {
                 let value = self.value(*value, state)?;
                 self.bind(*local, value);
             }
-            Clause::Set { target, value } => self.set(target, *value, state, assignments)?,
+            Clause::Set { target, value } => {
+                self.set(target, *value, state, &mut draft.next, strays)?
+            }
             Clause::Put { write, cell } => {
                 let cell = model.board.cell(&self.value(*cell, state)?);
                 let needs_floor =
@@ -67,19 +67,19 @@ impl Evaluator<'_> {
                 return self.write(*write, None, cell, state, &mut draft.next);
             }
             Clause::Cycle { places: Places::Variables(targets), by } => {
-                self.cycle_variables(targets, *by, state, assignments)?
+                self.cycle_variables(targets, *by, state, &mut draft.next, strays)?
             }
             Clause::Cycle { places: Places::Cells(places), by } => {
                 return self.cycle_cells(places, *by, state, &mut draft.next);
             }
             Clause::For { binders, body } => {
                 return self.for_each_binding(binders, state, &mut |this, ()| {
-                    this.run_clauses(body, state, draft, assignments)
+                    this.run_clauses(body, state, draft, strays)
                 });
             }
             Clause::If { branches, otherwise } => {
                 let body = self.choose(branches, state)?.unwrap_or(otherwise);
-                return self.run_clauses(body, state, draft, assignments);
+                return self.run_clauses(body, state, draft, strays);
             }
             Clause::Cost(cost) => {
                 draft.cost = model.unit.measure(&self.value(*cost, state)?).at(self.span(*cost))?
@@ -93,14 +93,37 @@ impl Evaluator<'_> {
         target: &Target,
         value: ExprId,
         state: &State,
-        assignments: &mut Assignments,
+        next: &mut State,
+        strays: &mut Strays,
     ) -> Result<(), Halt> {
         let indices = self.values(&target.indices, state)?;
         let value = self.value(value, state)?;
+        // Most `set`s write one variable, which needs no list.
+        if let Some(slot) = self.model.slot(target.var, &indices) {
+            self.store(target, slot, value, next, strays);
+            return Ok(());
+        }
         for (slot, value) in self.model.assign(target.var, &indices, value).at(target.span)? {
-            assignments.insert(slot, (value, target.span));
+            self.store(target, slot, value, next, strays);
         }
         Ok(())
+    }
+
+    fn store(
+        &self,
+        target: &Target,
+        slot: Slot,
+        value: Value,
+        next: &mut State,
+        strays: &mut Strays,
+    ) {
+        match self.model.variables[target.var].range.position(&value) {
+            Some(position) => {
+                next.values[slot] = position;
+                strays.remove(&slot);
+            }
+            None => drop(strays.insert(slot, (value, target.span))),
+        }
     }
 
     fn cycle_variables(
@@ -108,7 +131,8 @@ impl Evaluator<'_> {
         targets: &[Target],
         by: Option<ExprId>,
         state: &State,
-        assignments: &mut Assignments,
+        next: &mut State,
+        strays: &mut Strays,
     ) -> Result<(), Halt> {
         let mut places = vec![];
         for target in targets {
@@ -116,10 +140,10 @@ impl Evaluator<'_> {
                 .model
                 .slots(target.var, &self.values(&target.indices, state)?)
                 .at(target.span)?;
-            places.extend(slots.into_iter().map(|slot| (slot, target.span)));
+            places.extend(slots.into_iter().map(|slot| (slot, target)));
         }
-        for (&(source, _), &(slot, span)) in self.cycled(&places, by, state)? {
-            assignments.insert(slot, (self.model.value(state, source), span));
+        for (&(source, _), &(slot, target)) in self.cycled(&places, by, state)? {
+            self.store(target, slot, self.model.value(state, source), next, strays);
         }
         Ok(())
     }

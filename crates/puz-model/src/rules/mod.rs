@@ -127,6 +127,11 @@ impl Rules {
         self.moves().moves.iter().chain(&self.moves().autos)
     }
 
+    /// The unit of costs, unless a graph's weights need a finer one.
+    pub fn unit(&self) -> crate::Unit {
+        if self.moves().decimal_costs { crate::Unit::Billionth } else { crate::Unit::Whole }
+    }
+
     /// What the rules can do to floors and walls.
     pub fn ground_change(&self) -> GroundChange {
         let filled = self.placement().is_some_and(|placement| {

@@ -75,7 +75,8 @@ fn list_items() {
     refuses(limit, "require all(x + y > v for x in 1..5000, y in 1..5000)");
     refuses(limit, "move spin { for x in 1..5000, y in 1..5000 { set v = 1 } }");
     refuses(limit, "grid 5000 by 5000\nrequire size(rows) > v");
-    refuses(limit, "grid 5000 by 5000\nrequire size(cells) > v");
+    refuses(limit, "grid 12000 by 12000\nrequire size(cells) > v");
+    refuses(limit, "grid 12000 by 12000\nrequire size(floor) > v");
 }
 
 #[test]
