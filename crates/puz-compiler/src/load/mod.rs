@@ -98,21 +98,23 @@ impl Files<'_> {
         }
     }
 
-    fn option(&mut self, name: &str, text: &str) -> Checked<Span> {
-        let start = self.add(&Arc::new(Source::new(name, text)), Span::default())?;
-        Ok(Span { start, end: start + text.len() as u32 })
+    fn option(&mut self, name: &str, text: &str) -> Checked<(Arc<Source>, Span)> {
+        let source = Arc::new(Source::new(name, text));
+        let start = self.add(&source, Span::default())?;
+        let end = start + source.text().len() as u32;
+        Ok((source, Span { start, end }))
     }
 
     fn ask(&mut self, text: &str) -> Checked<()> {
-        let span = self.option("--ask", text)?;
-        let question =
-            Statement { kind: StatementKind::Question(parse_question(text, span.start)?), span };
-        self.merged.replace_questions(question);
+        let (source, span) = self.option("--ask", text)?;
+        let kind = StatementKind::Question(parse_question(source.text(), span.start)?);
+        self.merged.replace_questions(Statement { kind, span });
         Ok(())
     }
 
     fn input(&mut self, text: &str) -> Checked<()> {
-        let span = self.option("--input", text)?;
+        let (source, span) = self.option("--input", text)?;
+        let text = source.text();
         let items =
             (text.trim() != "pictures").then(|| parse_input(text, span.start)).transpose()?;
         self.merged.replace_input(

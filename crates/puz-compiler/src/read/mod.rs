@@ -180,13 +180,20 @@ impl Reader {
         });
         let holds_boards = !self.files.is_empty() && setup.input.is_none();
         let needs_legend = (holds_boards || self.board.is_some()) && !setup.is_graph;
+        let two_boards =
+            || Diagnostic::error("both `--board` and the input file would give the board");
         if let (Some(item), Some(_), Some(_)) = (reads_board, &self.board, self.files.first()) {
-            let error = Diagnostic::error("both `--board` and the input file would give the board");
             let label = sources.label(item.span).saying("this reads it from the input file");
-            Some(error.at(label).help("leave out `--board`, or give other items with `--input`"))
+            Some(
+                two_boards()
+                    .at(label)
+                    .help("leave out `--board`, or give other items with `--input`"),
+            )
         } else if holds_boards && self.board.is_some() {
-            let error = Diagnostic::error("both `--board` and the input file would give the board");
-            Some(error.help("name the params that each query sets, as in `--input \"row, col\"`"))
+            Some(
+                two_boards()
+                    .help("name the params that each query sets, as in `--input \"row, col\"`"),
+            )
         } else if needs_legend && setup.legend.is_empty() {
             let error = Diagnostic::error("this puzzle has no legend to read pictures with");
             Some(error.help("add a `legend` or a `graph`, or name what to read, as in `input n`"))

@@ -129,7 +129,7 @@ impl<'a> Constants<'a> {
     }
 
     pub fn unit(&self) -> Unit {
-        if self.program.rules.moves().decimal_costs { Unit::Billionth } else { Unit::Whole }
+        self.program.rules.unit()
     }
 }
 

@@ -30,6 +30,7 @@ fn spreadsheets_read_alike() {
         "\"Source node\"\tto\tweight\nSt Ives\tb\t2.0\n\nb\tc\t15e-1\t\n",
         "sep=;\nRoads of Cornwall;;\n;;\nA;B;km\nSt Ives;b;2\nb;c;1,5\n",
         "\"St Ives\"   b  2\n  b c 1.5",
+        "St Ives,\"b \",2\nb\u{3000},c,1.5",
     ];
     for file in files {
         assert_eq!(read(GRAPH, file), ["St Ives b c | St Ives>b:2 b>c:1.5"], "{file}");
@@ -66,7 +67,17 @@ fn what_could_be_misread_is_refused() {
         ("a --> b\n", "node's name"),
         ("1 - 2\n", "node's name"),
         ("(1, 2)\n", "node's name"),
+        ("a,b,N/A\nb,c,1\n", "not a number"),
+        ("a b #note\nb c\n", "not a number"),
+        ("a,b // note\nb,c\n", "node's name"),
+        ("a -> b # note\n", "node's name"),
+        ("a -> b, c\n", "node's name"),
+        ("a,\"b\nb,c\n", "node's name"),
+        ("a,\u{200E}b\nb,c\n", "invisible"),
+        ("1.0,2.0\n2.0,10.0\n", "among nodes that are numbers"),
         ("# nothing\n", "no edge"),
+        ("\n\u{C}", "no edge"),
+        (",\u{C}", "name is missing"),
     ];
     for (file, words) in files {
         let cases = read(GRAPH, file);
@@ -82,6 +93,7 @@ fn what_only_resembles_a_slip_is_read() {
         ("from,to\nsource,to\n", "source>to"),
         ("a -> 'Route 66'\n", "a>Route 66"),
         ("(0,0)\tParis (TX)\n", "(0,0)>Paris (TX)"),
+        ("1 2\n\u{3000}\n\u{C}\n", "1>2"),
         ("1 '2.0'\n", "1>2.0"),
         ("start end\nend a\na b\n", "start>end end>a a>b"),
     ];

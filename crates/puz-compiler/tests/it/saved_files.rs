@@ -31,6 +31,21 @@ fn every_saved_form_reads_as_the_clean_file() {
 }
 
 #[test]
+fn options_are_read_like_files() {
+    let ask = Some("count\u{A0}states where e\u{301}te\u{301} == 1".into());
+    let overrides = Overrides { ask, input: Some("e\u{301}te\u{301}".into()) };
+    let program = compile(Source::new("rules", "param été = 1"), &NoFiles, &overrides).unwrap();
+    assert_eq!(program.rules.questions[0].text, "count states where été == 1");
+}
+
+#[test]
+fn a_case_after_its_name_is_not_dropped_as_a_caption() {
+    let file = "1234341221434321\nEasy 1: 1234341221434321\n";
+    let cases = read(&format!("{DIGITS}input grid 4 by 4"), file);
+    assert_eq!(cases, ["1234/3412/2143/4321", "line 2: the symbol `E` is not in the legend"]);
+}
+
+#[test]
 fn other_bytes_are_refused_where_they_stand() {
     for (bytes, at) in [(b"caf\xE9".to_vec(), 3), (utf16("@.E", u16::to_le_bytes), 1)] {
         let error = Source::decode("input", bytes).unwrap_err();
@@ -43,7 +58,8 @@ fn other_bytes_are_refused_where_they_stand() {
 #[test]
 fn random_text_gives_cases_or_errors() {
     let mut random = fastrand::Rng::with_seed(1);
-    let pieces = "0|1|2|3|15|-|.|#|@|E|é|山|\n|\n|\n| | |\t|,|;|\"|'|//|->|--|:|?|\r".split('|');
+    let pieces =
+        "0|1|2|3|15|-|.|#|@|E|é|山|\n|\n|\n| | |\t|,|;|\"|'|//|->|--|:|?|\r|\u{C}".split('|');
     let pieces: Vec<_> = pieces.collect();
     let grids =
         ["", "input n, grid n by 2", "input grid 1 by 2, goal 1 by 2", "input skip, n, rest"];

@@ -4,7 +4,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use puz_model::{
     Binder, Board, Evaluator, Expr, ExprId, Halt, Instance, Legend, Mistake, Model, Picture, Reads,
-    Rules, State, Symbol, Unit, limits,
+    Rules, State, Symbol, limits,
 };
 use search_core::{Budget, Zeroed};
 
@@ -119,10 +119,7 @@ impl Models {
             }
         }
         let (terrain, unit) = match &parts.board {
-            Sketch::Drawn(drawing) if rules.moves().decimal_costs => {
-                (Arc::clone(&drawing.picture), Unit::Billionth)
-            }
-            Sketch::Drawn(drawing) => (Arc::clone(&drawing.picture), Unit::Whole),
+            Sketch::Drawn(drawing) => (Arc::clone(&drawing.picture), rules.unit()),
             Sketch::Plain(_, unit) => {
                 const { assert!(Legend::BLANK == 0) };
                 let blank = Zeroed::new(board.cell_count() as usize, budget)?;

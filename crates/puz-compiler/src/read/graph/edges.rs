@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use puz_model::{Board, Cost, Graph, Mistake, Nodes, Symbol, Unit, Value};
 use search_core::{Budget, Zeroed};
 
-use super::{admit, name_of, no_such_node, nodes};
+use super::{admit, no_such_node, nodes};
 use crate::Label;
 use crate::read::params::Constants;
 use crate::read::{Read, Sketch, Text};
@@ -75,17 +75,16 @@ impl<'a> Collector<'a> {
 
     #[inline]
     pub fn node(&mut self, name: &str) -> u32 {
-        match name.parse::<i64>() {
-            _ if name.starts_with('+') => self.named(name),
-            Ok(number) if (0..NAMED.into()).contains(&number) => number as u32,
-            Ok(number) => self.named(&number.to_string()),
-            Err(_) => self.named(name),
+        match Symbol::number(name) {
+            Some(number) if (0..NAMED.into()).contains(&number) => number as u32,
+            Some(number) => self.named(&number.to_string()),
+            None => self.named(name),
         }
     }
 
     fn named(&mut self, name: &str) -> u32 {
         *self.numbers.entry_ref(name).or_insert_with(|| {
-            self.names.push(name_of(&Symbol::new(name)));
+            self.names.push(Symbol::new(name).as_node());
             NAMED + self.names.len() as u32 - 1
         })
     }

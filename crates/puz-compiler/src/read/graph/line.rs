@@ -1,7 +1,7 @@
 //! One line of an edge list.
 
 use crate::Diagnostic;
-use crate::read::text::{BLANKS, Separators, counted, offset, quoted, unquoted};
+use crate::read::text::{BLANKS, Separators, counted, is_invisible, offset, quoted, unquoted};
 use crate::read::{Read, Text};
 
 /// Split, but not yet checked.
@@ -18,10 +18,16 @@ pub struct Line<'a> {
 
 /// Whether it is neither blank nor a comment.
 pub fn is_edge(line: &str) -> bool {
-    let line = Separators::ALL.trim_end(line).trim_start_matches(BLANKS);
+    let line = Separators::ALL.trim_end(line).trim_start();
     !(line.is_empty()
         || line.starts_with('#') && !starts_with_sheet_error(line)
         || line.starts_with("//"))
+}
+
+/// What programs write for a value that is missing.
+pub fn is_gap(word: &str) -> bool {
+    starts_with_sheet_error(word)
+        || ["n/a", "na", "null", "none"].iter().any(|gap| gap.eq_ignore_ascii_case(word))
 }
 
 /// What a spreadsheet shows for a formula that has failed.
@@ -54,7 +60,7 @@ impl<'a> Line<'a> {
             rest.find("->").or_else(|| rest.find("--"))
         })?;
         let arrow = rest.get(..2).filter(|arrow| matches!(*arrow, "->" | "--"))?;
-        let rest = rest[2..].split(" //").next()?.trim_matches(BLANKS);
+        let rest = rest[2..].split(" //").next()?.trim();
         let (to, rest) = name_before(rest, |rest| rest.find(':').or(Some(rest.len())))?;
         let weight = if rest.is_empty() { None } else { Some(rest.strip_prefix(':')?.trim()) };
         let (fields, count) =
@@ -79,7 +85,8 @@ impl<'a> Line<'a> {
         } else if self.count != model.count {
             (
                 format!("this edge has {}, but the first has {}", has(), model.count),
-                "give a weight to all or to none; start a title with `#`, and read sizes with `input`",
+                "give a weight to all or to none; start a title with `#`, \
+                 and read sizes with `input`",
             )
         } else {
             return Ok(());
@@ -120,12 +127,14 @@ impl<'a> Line<'a> {
         Ok(())
     }
 
-    /// As in `1: 2 3`, `(1, 2)`, `1 - 2`, `a <-> b`, `a -> b -> c` and `a -> b 7`.
+    /// As in `1: 2 3`, `(1, 2)`, `1 - 2`, `a <-> b`, `a -> b, c`, `a -> b 7` and `a,b # note`.
     fn is_debris(&self, name: &str, is_second: bool) -> bool {
         let is_unclosed = |(open, close)| name.starts_with(open) && !name.contains(close);
         let ends_in_weight = || name.rsplit_once(' ').is_some_and(|(_, last)| is_number(last));
         [('(', ')'), ('[', ']'), ('{', '}')].into_iter().any(is_unclosed)
             || name.ends_with(':')
+            || name.starts_with('"')
+            || ["->", " -- ", " //", " # "].iter().any(|marks| name.contains(marks))
             || match self.arrow {
                 Some(_) => {
                     name.ends_with('-')
@@ -147,11 +156,6 @@ fn is_number(word: &str) -> bool {
     word.parse::<f64>().is_ok_and(f64::is_finite)
 }
 
-/// Joiners are left out: emoji and several scripts need them.
-fn is_invisible(c: char) -> bool {
-    c.is_control() && c != '\t' || matches!(c, '\u{AD}' | '\u{200B}' | '\u{2060}')
-}
-
 /// Splits off a name that is quoted, or is one word up to where `end` says.
 fn name_before(text: &str, end: impl Fn(&str) -> Option<usize>) -> Option<(&str, &str)> {
     if let Some(quote) = text.chars().next().filter(|c| matches!(c, '\'' | '"')) {
@@ -159,11 +163,12 @@ fn name_before(text: &str, end: impl Fn(&str) -> Option<usize>) -> Option<(&str,
         return Some((name, rest.trim_start_matches(BLANKS)));
     }
     let (name, rest) = text.split_at(end(text)?);
-    let name = name.trim_end_matches(BLANKS);
+    let name = name.trim();
     (!name.contains(['\t', ';', ','])).then_some((name, rest))
 }
 
 fn bare(field: &str) -> &str {
+    let field = field.trim();
     let in_apostrophes = field.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
-    in_apostrophes.unwrap_or_else(|| unquoted(field))
+    in_apostrophes.unwrap_or_else(|| unquoted(field).trim())
 }

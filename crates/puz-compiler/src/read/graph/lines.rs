@@ -3,9 +3,9 @@
 use puz_model::{Symbol, Value};
 
 use super::edges::{Collector, Edges, NAMED};
-use super::line::{Line, is_edge};
+use super::line::{Line, is_edge, is_gap};
 use super::weights::Weights;
-use super::{admit, name_of, plain};
+use super::{admit, plain};
 use crate::read::params::Constants;
 use crate::read::text::{Cursor, counted, quoted};
 use crate::read::{Read, Text};
@@ -70,18 +70,16 @@ fn check_numbers(edges: &Edges, text: Text) -> Read<()> {
     let is_spoilt = |word: &str| match word.parse::<f64>() {
         Ok(number) if number.is_finite() => number.fract() == 0.0 && word.contains(['.', '+']),
         Ok(_) => true,
-        Err(_) => {
-            word.chars().all(|digit| ('０'..='９').contains(&digit))
-                || ["n/a", "na", "null"].iter().any(|gap| gap.eq_ignore_ascii_case(word))
-        }
+        Err(_) => word.chars().all(|digit| ('０'..='９').contains(&digit)) || is_gap(word),
     };
-    let spoilt =
-        edges.names.iter().find(|name| matches!(name, Value::Name(word) if is_spoilt(word)));
-    let Some(name) = spoilt else { return Ok(()) };
+    let is_spoilt = |name: &Value| matches!(name, Value::Name(word) if is_spoilt(word));
+    let Some(name) = edges.names.iter().find(|name| is_spoilt(name)) else { return Ok(()) };
     let ends = edges.ends.as_flattened();
     let place = locate(text, name);
     let is_quoted = place.source.text()[..place.range.start].ends_with('\'');
-    if is_quoted || ends.iter().filter(|&&end| end < NAMED).count() * 2 < ends.len() {
+    let are_numbers = edges.names.iter().all(is_spoilt)
+        || ends.iter().filter(|&&end| end < NAMED).count() * 2 >= ends.len();
+    if is_quoted || !are_numbers {
         return Ok(());
     }
     let message =
@@ -96,6 +94,6 @@ fn check_numbers(edges: &Edges, text: Text) -> Read<()> {
 pub fn locate(text: Text, name: &Value) -> Label {
     let lines = text.lines().filter(|line| is_edge(line)).map(Line::split);
     let mut ends = lines.flat_map(|line| [line.fields[0], line.fields[1]]);
-    let end = ends.find(|end| name_of(&Symbol::new(end)) == *name);
+    let end = ends.find(|end| Symbol::new(end).as_node() == *name);
     end.map_or_else(|| text.first_line(), |end| text.label(end))
 }

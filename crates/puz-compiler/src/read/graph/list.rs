@@ -4,7 +4,7 @@
 use puz_model::{Value, limits};
 
 use super::edges::{Edges, NAMED};
-use super::line::{Line, is_edge};
+use super::line::{Line, is_edge, is_gap};
 use super::weights::number;
 use super::{admit, lines, plain};
 use crate::Diagnostic;
@@ -41,7 +41,7 @@ pub fn from_file(file: Text, constants: &Constants) -> Read<Sketch<'static>> {
     let second = if header.is_some() { Some(first) } else { lines.next() };
     check_top(&top, second, file)?;
 
-    let text = file.spanning(first.text, file.trim_end());
+    let text = file.spanning(first.text, file.trim_end_matches([' ', '\t', '\n']));
     let edges = read_edges(text, &first, constants)?;
     match header {
         Some(header) => check_header(&header, &edges, file)?,
@@ -115,11 +115,13 @@ fn is_one_of(words: &[&str], field: &str) -> bool {
     })
 }
 
-/// `12km`, `1,000`, `$5` and `inf` are weights gone wrong, not the name of a column.
+/// `12km`, `1,000`, `$5`, `inf` and `N/A` are weights gone wrong, and `#note` a comment: none names a column.
 fn names_its_weight(line: &Line) -> bool {
     let weight = line.fields[2];
     weight.chars().find(|c| c.is_alphanumeric()).is_some_and(char::is_alphabetic)
         && weight.parse::<f64>().is_err()
+        && !is_gap(weight)
+        && !(line.separator == b' ' && weight.starts_with(['#', '/']))
 }
 
 fn names_its_ends(line: &Line) -> bool {
@@ -158,7 +160,8 @@ fn check_top(top: &Line, second: Option<Line>, file: Text) -> Read<()> {
     Ok(())
 }
 
-/// Refuses to drop an edge from a node that happens to be called `source`.
+/// Refuses to drop an edge from a node that happens to be called `source`, or to read the
+/// header of a second file, joined to the first, as an edge.
 fn check_header(header: &Line, edges: &Edges, file: Text) -> Read<()> {
     let is_node = |field: &&str| edges.names.contains(&Value::Name((*field).into()));
     let may_be_an_edge = !names_its_weight(header)
@@ -168,6 +171,13 @@ fn check_header(header: &Line, edges: &Edges, file: Text) -> Read<()> {
         return Err(Diagnostic::error("the first line could be a header, or an edge")
             .at(file.label(header.text))
             .help("if it is an edge, put `from to` above it; if not, start it with `#`")
+            .into());
+    }
+    let lines = edges.text.filter(|_| is_node(&header.fields[0])).into_iter().flat_map(Text::lines);
+    if let Some(again) = lines.map(Line::split).find(|line| line.text == header.text) {
+        return Err(Diagnostic::error("the header stands again here, where it would be an edge")
+            .at(file.label(again.text))
+            .help("remove it; or if it is an edge, write it as `a -> b`")
             .into());
     }
     Ok(())

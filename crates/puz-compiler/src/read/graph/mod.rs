@@ -9,14 +9,12 @@ mod nodes;
 mod plain;
 mod weights;
 
-use std::sync::Arc;
-
 pub use edges::Edges;
 pub use line::is_edge;
 pub use lines::next_edges;
 pub use list::from_file;
 pub use matrix::{matrix, matrix_size};
-use puz_model::{At, ExprId, Span, Symbol, Value, limits};
+use puz_model::{At, ExprId, Span, Value, limits};
 
 use self::edges::Collector;
 use super::params::Constants;
@@ -37,7 +35,7 @@ pub fn own(setup: &GraphSetup, constants: &Constants) -> Read<Sketch<'static>> {
     }
     let locate = |name: &Value| {
         let mut ends = setup.edges.iter().flat_map(|edge| [&edge.from, &edge.to]);
-        let end = ends.find(|end| name_of(&end.name) == *name);
+        let end = ends.find(|end| end.name.as_node() == *name);
         program.sources.label(end.map_or(setup.span, |end| end.span))
     };
     collector.finish(None).join(nodes::declared(setup, constants)?, &locate, constants)
@@ -66,14 +64,6 @@ fn admit(count: u64, of: &str, place: impl FnOnce() -> Label) -> Read<()> {
         return Err(Diagnostic::error(message).at(place()).into());
     }
     Ok(())
-}
-
-/// What expressions call a node.
-fn name_of(symbol: &Symbol) -> Value {
-    match symbol {
-        Symbol::Number(number) => Value::Int(*number),
-        Symbol::Text(text) => Value::Name(Arc::from(&**text)),
-    }
 }
 
 /// The error for a name that is not among a graph's nodes.

@@ -4,8 +4,8 @@ use hashbrown::HashSet;
 use puz_model::{At, List, Nodes, Value};
 use search_core::Budget;
 
+use super::admit;
 use super::edges::NAMED;
-use super::{admit, name_of};
 use crate::read::Read;
 use crate::read::params::Constants;
 use crate::read::text::quoted;
@@ -20,7 +20,7 @@ pub fn declared(setup: &GraphSetup, constants: &Constants) -> Read<Option<Nodes>
     let (mut lists, mut count) = (vec![], 0u64);
     for item in &setup.nodes {
         let (list, span) = match item {
-            NodesItem::One(node) => (List::Items([name_of(&node.name)].into()), node.span),
+            NodesItem::One(node) => (List::Items([node.name.as_node()].into()), node.span),
             NodesItem::Many(id) => {
                 let span = program.rules.exprs.span(*id);
                 (constants.value(*id)?.as_list().cloned().at(span)?, span)

@@ -100,12 +100,12 @@ impl Alphabet {
         {
             return Some(code.into());
         }
-        match word.parse::<i64>() {
-            Ok(number) if !word.starts_with('+') => {
+        match Symbol::number(word) {
+            Some(number) => {
                 let small = usize::try_from(number).ok().and_then(|at| self.small_numbers.get(at));
                 small.copied().unwrap_or_else(|| self.legend.code(&Symbol::Number(number)))
             }
-            _ => {
+            None => {
                 let is_wild = role == Role::Goal && word == "?";
                 self.texts.get(word).copied().or(is_wild.then_some(Legend::BLANK))
             }
@@ -206,7 +206,7 @@ impl Alphabet {
         let shown = shown.collect::<Vec<_>>().join(", ");
         match self.legend.entries().len() - 1 {
             0 => "no symbols".into(),
-            ..=SHOWN => shown,
+            1..=SHOWN => shown,
             all => format!("{shown} and {} more", all - SHOWN),
         }
     }

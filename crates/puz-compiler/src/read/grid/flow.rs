@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use super::captions::{are_mostly_known, belongs_with, is_comment, is_row};
 use super::{Alphabet, Drawing, Role};
 use crate::read::problem::Problem;
-use crate::read::text::{BLANKS, Cursor, counted};
+use crate::read::text::{BLANKS, Cursor, counted, quoted};
 use crate::read::{Read, Text};
 use crate::{Diagnostic, Label};
 
@@ -52,6 +52,7 @@ impl<'a> Flow<'a, '_> {
             let separator = line.as_bytes().get(1).copied().filter(|&b| alphabet.separators.has(b));
             let may_be_plain = separator.is_some() || !alphabet.has_words();
             if !(may_be_plain && canvas.take_plain(line, separator, room)?) {
+                self.refuse_decimals(line)?;
                 let mut last = &line[..0];
                 for cell in alphabet.flowing_cells(line).take(room) {
                     canvas.take(cell, self.file)?;
@@ -74,6 +75,31 @@ impl<'a> Flow<'a, '_> {
             if cursor.is_at_end() {
                 return Err(self.cut_short(canvas.filled(), "cell", self.grid.cell_count()));
             }
+        }
+    }
+
+    /// Read as characters, each cell of `5.0,3.0,0.0` would be three.
+    fn refuse_decimals(&self, line: &str) -> Read<()> {
+        let alphabet = self.alphabet;
+        if alphabet.has_words() || !line.contains(".0") {
+            return Ok(());
+        }
+        let Some(separator) = alphabet.separators.of(line) else { return Ok(()) };
+        let fields = || alphabet.cells(line, Some(separator));
+        let filled = || fields().filter(|field| !field.is_empty());
+        let is_decimal = |field: &str| matches!(field.as_bytes(), [b'0'..=b'9', b'.', b'0', ..]);
+        match filled().next() {
+            Some(first)
+                if filled().all(is_decimal)
+                    && fields().count().is_multiple_of(self.grid.width as usize) =>
+            {
+                let message =
+                    format!("{} looks like a decimal, but would be several cells", quoted(first));
+                let help = "save the cells as whole numbers; if each character is a cell, \
+                            leave out the separators";
+                Err(Diagnostic::error(message).at(self.file.label(first)).help(help).into())
+            }
+            _ => Ok(()),
         }
     }
 
@@ -142,11 +168,11 @@ pub fn is_caption_before(
     let touches_a_row =
         || is_row(cursor.line(), alphabet) && belongs_with(line, cursor.line(), alphabet);
     let is_whole_case = || {
-        row.len() >= LONG
-            && !row.contains(' ')
-            && !is_comment(row, alphabet)
-            && alphabet.flowing_cells(row).count() == height.saturating_mul(width)
-            && alphabet.flowing_cells(row).filter(|cell| alphabet.has(cell)).count() > 2
+        let (cells, all) = (|| alphabet.flowing_cells(row), height.saturating_mul(width));
+        let known = cells().filter(|&cell| !matches!(cell, "" | " ") && alphabet.has(cell)).count();
+        let is_in_other_symbols = !row.contains(' ') && cells().count() == all && known > 2;
+        let follows_a_name = known >= all.max(LONG) && are_mostly_known(cells(), alphabet);
+        row.len() >= LONG && !is_comment(row, alphabet) && (is_in_other_symbols || follows_a_name)
     };
     !(is_row(row, alphabet) || is_whole_rows() || touches_a_row() || is_whole_case())
 }

@@ -79,14 +79,19 @@ pub fn first_line(text: &str) -> &str {
     &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
 }
 
+/// Joiners are left out: emoji and several scripts need them.
+pub fn is_invisible(c: char) -> bool {
+    let sets_direction = matches!(c, '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}');
+    c.is_control() && c != '\t' || sets_direction || matches!(c, '\u{AD}' | '\u{200B}' | '\u{2060}')
+}
+
 /// A user's word for a message: in backticks, cut short, and with what is invisible spelt out.
 pub fn quoted(word: &str) -> String {
     const SHOWN: usize = 40;
-    let is_invisible =
-        |c: char| c.is_control() || matches!(c, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}');
     let mut shown = String::new();
     for c in word.chars().take(SHOWN) {
-        if is_invisible(c) || c.is_whitespace() && c != ' ' {
+        let is_joiner = matches!(c, '\u{200C}' | '\u{200D}');
+        if is_invisible(c) || is_joiner || c.is_whitespace() && c != ' ' {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);
