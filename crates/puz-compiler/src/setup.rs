@@ -30,7 +30,6 @@ pub struct LegendLine {
     pub piece: Option<NewThing>,
     /// Lines with a higher number come from a later file, and override.
     pub file: usize,
-    pub span: Span,
 }
 
 #[derive(Debug)]

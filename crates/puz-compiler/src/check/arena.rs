@@ -132,5 +132,8 @@ pub(super) fn too_deep(span: Span) -> Problems {
 
 pub(super) fn too_large(span: Span) -> Problems {
     problem(span, "with its `let`s written out, this is past the limit of 20 million operations")
-        .help("a `let` is worked out afresh at each use, so a chain of them that each use the last twice keeps doubling")
+        .help(
+            "a `let` is worked out afresh at each use, \
+             so a chain of them that each use the last twice keeps doubling",
+        )
 }

@@ -114,9 +114,12 @@ impl Shape {
 fn speaks_of_a_graph(statement: &StatementKind) -> bool {
     match statement {
         StatementKind::Undirected => true,
-        StatementKind::Question(question) => matches!(question.subject, Subject::Orders | Subject::Regions { kind: None, .. }),
-        StatementKind::Move(named) => named.clauses.iter().any(|clause| {
-            matches!(&clause.kind, ClauseKind::Slide { along, .. } if along.kind == ExprKind::Name("edges".into()))
+        StatementKind::Question(question) => {
+            matches!(question.subject, Subject::Orders | Subject::Regions { kind: None, .. })
+        }
+        StatementKind::Move(named) => named.clauses.iter().any(|clause| match &clause.kind {
+            ClauseKind::Slide { along, .. } => along.kind == ExprKind::Name("edges".into()),
+            _ => false,
         }),
         _ => false,
     }

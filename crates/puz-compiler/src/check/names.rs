@@ -174,7 +174,8 @@ impl<'a> Checker<'a> {
         let unknown = problem(span, format!("unknown name `{name}`"));
         match name {
             "from" | "to" => unbound(
-                "it is given only in a move, after a `slide` or a pattern; `to` needs a direction too",
+                "it is given only in a move, after a `slide` or a pattern; \
+                 `to` needs a direction too",
             ),
             "dir" => {
                 unbound("it is given only on a grid, after a `slide` or a pattern with `along`")
@@ -182,6 +183,13 @@ impl<'a> Checker<'a> {
             "steps" | "passed" => unbound("it is given only in a move, after a `slide`"),
             "edges" | "lengthwise" => {
                 unbound(&format!("it stands only in `slide KIND along {name}`"))
+            }
+            "weight" if self.shape == Shape::Graph => unknown.help(
+                "an edge's weight is the move's cost; other numbers go in a table, \
+                 as in `fuel[to]`",
+            ),
+            "nodes" if self.shape == Shape::Graph => {
+                unknown.help("a graph's nodes are its `cells`")
             }
             _ if builtins::FUNCTIONS.contains(&name) => {
                 problem(span, format!("`{name}` is a function")).help(format!("write `{name}(…)`"))

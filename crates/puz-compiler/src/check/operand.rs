@@ -17,11 +17,13 @@ pub(super) struct Operand {
     pub single: Option<ExprId>,
     /// The test that it stands for, if it is a kind.
     pub kind: Option<Selector>,
+    /// Whether its cells are those from before a `then`, which that test no longer finds.
+    pub is_earlier: bool,
 }
 
 impl Operand {
     pub fn new(id: ExprId, ty: Type, span: Span) -> Self {
-        Self { id, ty, span, single: None, kind: None }
+        Self { id, ty, span, single: None, kind: None, is_earlier: false }
     }
 
     /// Its reading where one value is needed.

@@ -38,7 +38,8 @@ impl<'a> Checker<'a> {
         let symbolised = self.kinds_named_by_symbol();
         self.own_names(|_| true).into_iter().filter_map(move |name| {
             let global = &self.globals[name];
-            let is_own = extent.is_some_and(|extent| (extent.start..extent.end).contains(&global.span.start));
+            let is_own = extent
+                .is_some_and(|extent| (extent.start..extent.end).contains(&global.span.start));
             if !is_own || in_use.contains(name) || name.starts_with('_') {
                 return None;
             }
@@ -46,10 +47,23 @@ impl<'a> Checker<'a> {
             let (what, help) = match &global.meaning {
                 Meaning::Param(..) => ("the param ", remove),
                 Meaning::Let(_) => ("", remove),
-                Meaning::Enum(values) if values.clone().any(|value| in_use.contains(self.rules.enum_values[value as usize].as_str())) => return None,
+                Meaning::Enum(values)
+                    if values.clone().any(|value| {
+                        in_use.contains(self.rules.enum_values[value as usize].as_str())
+                    }) =>
+                {
+                    return None;
+                }
                 Meaning::Enum(_) => ("the enum ", remove),
-                &Meaning::Kind(kind) if !symbolised.contains(name) && !self.matters_unnamed(self.rules.kinds[kind].sort) => {
-                    ("the kind ", "no move, goal or question speaks of it; if it is only scenery, start its name with `_`")
+                &Meaning::Kind(kind)
+                    if !symbolised.contains(name)
+                        && !self.matters_unnamed(self.rules.kinds[kind].sort) =>
+                {
+                    (
+                        "the kind ",
+                        "no move, goal or question speaks of it; \
+                         if it is only scenery, start its name with `_`",
+                    )
                 }
                 _ => return None,
             };
@@ -96,10 +110,14 @@ impl<'a> Checker<'a> {
         let (_, estimate) = self.merged.statements.iter().find(|(file, statement)| {
             *file == self.merged.main_file() && matches!(statement.kind, StatementKind::Estimate(_))
         })?;
-        self.rules.questions.iter().all(|question| !matches!(question.ask, Ask::AnyPath)).then(|| {
-            problem(estimate.span, "no question uses this `estimate`")
-                .help("it guides only `find any path`; for a shortest path the engine derives its own, which cannot mislead")
-        })
+        self.rules.questions.iter().all(|question| !matches!(question.ask, Ask::AnyPath)).then(
+            || {
+                problem(estimate.span, "no question uses this `estimate`").help(
+                    "it guides only `find any path`; \
+                     for a shortest path the engine derives its own, which cannot mislead",
+                )
+            },
+        )
     }
 
     fn idle_move(&self, operator: &Operator) -> Option<Problems> {

@@ -29,17 +29,20 @@ const FORMS: &[(&str, &str)] = &[
     ("when", "write a condition on a line of its own, such as `when water < 8`"),
     (
         "find",
-        "ask, say, `find shortest path`, `find any solution` or `find shortest path using astar expect 12`",
+        "ask, say, `find shortest path`, \
+         `find any solution` or `find shortest path using astar expect 12`",
     ),
     (
         "count",
-        "ask, say, `count paths`, `count states`, `count solutions` or `count regions of floor along orthogonal`",
+        "ask, say, `count paths`, `count states`, \
+         `count solutions` or `count regions of floor along orthogonal`",
     ),
     ("fill", "write `fill digit`, or `fill black|white` for a choice of kinds"),
     ("place", "say how many and of what: `place 8 queen`"),
     (
         "slide",
-        "a slide is written `slide player along orthogonal`, perhaps with `any distance` or `until blocked`",
+        "a slide is written `slide player along orthogonal`, \
+         perhaps with `any distance` or `until blocked`",
     ),
     ("[", "a pattern is written `[player, box, _] -> [_, player, box] along orthogonal`"),
     ("set", "write `set fuel = fuel - 1`, or `set peg[d] = p`"),
@@ -77,7 +80,8 @@ pub(super) fn describe(failure: &Failure) -> SyntaxError {
             "statements begin with words like `legend`, `grid`, `var`, `move`, `goal` and `find`";
         (failure.error(format!("{found} does not begin a statement")), Some(help))
     } else if failure.expects_clause() {
-        let help = "a move holds a `slide` or a pattern, and `when`, `let`, `set`, `put`, `cycle`, `for`, `if`, `cost` or `then`";
+        let help = "a move holds a `slide` or a pattern, and `when`, `let`, `set`, `put`, \
+                    `cycle`, `for`, `if`, `cost` or `then`";
         (failure.error(format!("{found} does not begin a clause")), Some(help))
     } else {
         let message =

@@ -153,7 +153,8 @@ fn legend(failure: &Failure) -> Option<SyntaxError> {
         let error =
             failure.error(format!("the legend does not say what sort of thing `{found}` is"));
         return Some(error.help(format!(
-            "write `piece {found}` if it moves, `floor {found}` if pieces stand on it, or `wall {found}` if they cannot"
+            "write `piece {found}` if it moves, `floor {found}` if pieces stand on it, \
+             or `wall {found}` if they cannot"
         )));
     }
     None
@@ -229,7 +230,9 @@ fn misplaced(failure: &Failure) -> Option<SyntaxError> {
             .help(format!("write `set {found} = …`, or `let {found} = …` for a new name"))
     } else if assigns {
         failure.error(format!("`{found}` needs a word before it to say what it is")).help(format!(
-            "write `let {found} = …` for a fixed value, `param {found} = …` for one that `--set` can change, or `var {found} in 0..9 = …` for one that moves change"
+            "write `let {found} = …` for a fixed value, \
+             `param {found} = …` for one that `--set` can change, \
+             or `var {found} in 0..9 = …` for one that moves change"
         ))
     } else if at_top && found == "for" {
         failure
@@ -307,6 +310,17 @@ fn loose_ends(failure: &Failure) -> Option<SyntaxError> {
         "for" if could_end && failure.expects(Rule::operator) => failure
             .error("a `for` in a value needs brackets around it")
             .help("write `all(condition for x in list)`, `any(…)`, or `[value for x in list]`"),
+        "if" | "where" | "when"
+            if failure.expects(Rule::open_brace)
+                && failure.before.iter().any(|token| token.text == "for") =>
+        {
+            failure
+                .error(format!("this `for` takes no `{found}`"))
+                .help("put the condition between the braces, after `when` or `if`")
+        }
+        "." if failure.head() == "[" && failure.expects(Rule::thing) => failure
+            .error("a pattern speaks of kinds, not of symbols")
+            .help("write `_` for an open cell, or `?` for any cell"),
         "(" if failure.head() == "move" && failure.before.len() == 2 => failure
             .error("a move takes its arguments from `for`")
             .help(format!("write `move {} for x in 1..3 {{ … }}`", failure.previous())),

@@ -64,10 +64,17 @@ pub(crate) fn unclosed_quote(token: Token, base: u32) -> SyntaxError {
 pub(crate) fn bare_picture(span: Span, keyword: Option<&str>) -> SyntaxError {
     match keyword {
         Some(keyword) => SyntaxError::new(span, "a picture needs `\"\"\"` before and after it")
-            .help(format!("write `{keyword} \"\"\"`, then the rows, then `\"\"\"`, all with plain double quotes")),
-        None => SyntaxError::new(span, "`#` does not start a comment, and a picture cannot stand alone").help(
-            "comments start with `//`; a picture goes in `grid \"\"\" … \"\"\"`, and a file of levels comes after the rules: `puzc solve sokoban levels.txt`",
-        ),
+            .help(format!(
+                "write `{keyword} \"\"\"`, then the rows, then `\"\"\"`, \
+                 all with plain double quotes"
+            )),
+        None => {
+            SyntaxError::new(span, "`#` does not start a comment, and a picture cannot stand alone")
+                .help(
+                    "comments start with `//`; a picture goes in `grid \"\"\" … \"\"\"`, \
+                     and a file of levels comes after the rules: `puzc solve sokoban levels.txt`",
+                )
+        }
     }
 }
 

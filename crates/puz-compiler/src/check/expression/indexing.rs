@@ -88,9 +88,11 @@ impl<'a> Checker<'a> {
     ) -> Checked<Operand> {
         let name = self.text(kind_span);
         if kind.label.is_some() || !self.has_labels(&kind.kinds) {
-            return Err(problem(span, format!("{} has no labels to read", self.quote(kind_span))).help(format!(
-                "`KIND[cell]` is a label, which a range in the legend gives; to test a cell, write `cell is {name}`"
-            )));
+            return Err(problem(span, format!("{} has no labels to read", self.quote(kind_span)))
+                .help(format!(
+                    "`KIND[cell]` is a label, which a range in the legend gives; \
+                     to test a cell, write `cell is {name}`"
+                )));
         }
         let wrong = || {
             problem(span, "a label is read at one cell, or a list of cells").help(format!(

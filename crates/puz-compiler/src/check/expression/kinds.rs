@@ -1,6 +1,6 @@
 //! Kinds in expressions: `box`, `tile(3)`, `box|keg` and `_`, and the tests that take them.
 
-use puz_model::{Expr, ExprId, KindId, KindSet, LabelTest, Selector, Sort};
+use puz_model::{Aggregate, Binder, Expr, ExprId, KindId, KindSet, LabelTest, Selector, Sort};
 use puz_syntax::Span;
 use puz_syntax::ast::{self, ExprKind};
 
@@ -218,12 +218,27 @@ impl<'a> Checker<'a> {
                     self.quote(what.span),
                     self.quote(ground.span)
                 );
-                return Err(problem(span, message).help("a cell is one wall, or one floor with at most one piece; declare what is stood on as a `floor`"));
+                return Err(problem(span, message).help(
+                    "a cell is one wall, or one floor with at most one piece; \
+                     declare what is stood on as a `floor`",
+                ));
             }
+            Some(_) if what.is_earlier => self.listed_on(what.id, below, span),
             Some(kind) => Expr::On(kind, below),
             None => Expr::Is(self.coerce_cell(what)?, below),
         };
         Ok(self.arena.push(test, span))
+    }
+
+    /// The list has a cell, and all its cells pass the test.
+    fn listed_on(&mut self, list: ExprId, below: Selector, span: Span) -> Expr {
+        let local = self.arena.exprs.new_local();
+        let cell = self.arena.local(local, None, span);
+        let item = self.arena.push(Expr::Is(cell, below), span);
+        let binders = vec![Binder { local, list, filter: None }];
+        let tests = self.arena.push(Expr::Comprehension { item, binders }, span);
+        let holds = |aggregate| self.arena.push(Expr::Aggregate(aggregate, tests), span);
+        Expr::And([Aggregate::Any, Aggregate::All].map(holds).into())
     }
 }
 

@@ -88,18 +88,12 @@ impl<'a> Checker<'a> {
 
     /// A symbol's cell on a grid, and elsewhere a name, which `named` makes into an expression.
     fn quoted(&mut self, text: &str, named: fn(Value) -> Expr, span: Span) -> Operand {
-        let name = match Symbol::new(text) {
-            symbol if self.shape == Shape::Grid => {
-                return self.operand(Expr::Symbol(symbol), Type::Pair, span);
-            }
-            Symbol::Number(number) => Value::Int(number),
-            Symbol::Text(text) => Value::Name(text.into()),
-        };
-        self.operand(
-            if self.shape == Shape::Graph { named(name) } else { Expr::Const(name) },
-            Type::Node,
-            span,
-        )
+        let symbol = Symbol::new(text);
+        match self.shape {
+            Shape::Grid => self.operand(Expr::Symbol(symbol), Type::Pair, span),
+            Shape::Graph => self.operand(named(symbol.as_node()), Type::Node, span),
+            Shape::Boardless => self.operand(Expr::Const(symbol.as_node()), Type::Node, span),
+        }
     }
 
     fn name(&mut self, name: &str, span: Span) -> Checked<Operand> {

@@ -150,7 +150,8 @@ impl<'a> Checker<'a> {
                     && many.ty.item().is_some_and(|item| one.ty.fits(item)) =>
             {
                 Some(
-                    "to test every item, write `all(x == … for x in list)`; to test for one, `… in list`",
+                    "to test every item, write `all(x == … for x in list)`; to test for one, \
+                     `… in list`",
                 )
             }
             _ if left.kind.is_some() || right.kind.is_some() => {
@@ -189,7 +190,9 @@ impl<'a> Checker<'a> {
     ) -> Checked<ExprId> {
         let (item, list) = both(self.expression(item), self.expression(list))?;
         // Off the board is a wall, but is not in the list of walls.
-        if let Some(kind) = list.kind.clone().filter(|kind| !kind.kinds.has(Sort::Wall)) {
+        if let Some(kind) = list.kind.clone().filter(|kind| !kind.kinds.has(Sort::Wall))
+            && !list.is_earlier
+        {
             let cell = self.coerce_cell(item)?;
             return Ok(self.arena.push(Expr::Is(cell, kind), span));
         }
@@ -217,9 +220,17 @@ fn bad_arithmetic(
         .saying(format!("this is {}", right.ty))
         .also(left_span, format!("this is {left}"));
     match (left, &right.ty) {
-        (Type::Truth, _) | (_, Type::Truth) => error.help("to count conditions, write `count([a, b])` or `if a then 1 else 0`"),
-        (Type::Pair, Type::Whole) | (Type::Whole, Type::Pair) => error.help("add a direction, such as `right` or `(0, 1)`, or take the pair's `.row` or `.col`"),
-        (Type::List(_), _) | (_, Type::List(_)) => error.help("`+` joins two lists, as in `list + [x]`; to work on each item, write `[… for x in list]`"),
+        (Type::Truth, _) | (_, Type::Truth) => {
+            error.help("to count conditions, write `count([a, b])` or `if a then 1 else 0`")
+        }
+        (Type::Pair, Type::Whole) | (Type::Whole, Type::Pair) => error.help(
+            "add a direction, such as `right` or `(0, 1)`, \
+             or take the pair's `.row` or `.col`",
+        ),
+        (Type::List(_), _) | (_, Type::List(_)) => error.help(
+            "`+` joins two lists, as in `list + [x]`; to work on each item, \
+             write `[… for x in list]`",
+        ),
         _ => error,
     }
 }

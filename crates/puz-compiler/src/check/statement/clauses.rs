@@ -68,8 +68,14 @@ impl<'a> Checker<'a> {
                     .help("a move has at most one, outside any `if` or `for`"));
             }
             ClauseKind::Slide { .. } | ClauseKind::Pattern { .. } => {
-                return Err(problem(span, "a `slide` or pattern must be the first clause of a move")
-                    .help("a move has at most one; write another move for another, and put conditions after it with `when`"));
+                return Err(problem(
+                    span,
+                    "a `slide` or pattern must be the first clause of a move",
+                )
+                .help(
+                    "a move has at most one; write another move for another, \
+                     and put conditions after it with `when`",
+                ));
             }
         }))
     }
@@ -126,8 +132,13 @@ impl<'a> Checker<'a> {
             };
             if self.arena.reads_variable(value, target.var, value_of) {
                 let name = &name.text;
-                return Err(problem(span, format!("inside a `for`, setting `{name}` from its own value does not add up")).help(format!(
-                    "each turn reads `{name}` from before the move, and the last one wins; write `set {name} = {name} + sum(… for x in list)`"
+                return Err(problem(
+                    span,
+                    format!("inside a `for`, setting `{name}` from its own value does not add up"),
+                )
+                .help(format!(
+                    "each turn reads `{name}` from before the move, and the last one wins; \
+                     write `set {name} = {name} + sum(… for x in list)`"
                 )));
             }
         }

@@ -2,6 +2,8 @@
 
 mod board;
 mod clauses;
+mod input;
+mod kinds;
 mod legend;
 mod moves;
 mod patterns;
@@ -173,8 +175,14 @@ impl<'a> Checker<'a> {
 fn suits_puzzle(statement: &Statement, unknown: Option<&Statement>) -> Checked<()> {
     let (what, help) = match (&statement.kind, unknown) {
         (StatementKind::Maximize(_) | StatementKind::Minimize(_), None) => {
-            return Err(problem(statement.span, "this puzzle has no unknowns to choose the best values for")
-                .help("declare some with `choose`, `fill` or `place`; for a cheapest path, give the moves a `cost`"));
+            return Err(problem(
+                statement.span,
+                "this puzzle has no unknowns to choose the best values for",
+            )
+            .help(
+                "declare some with `choose`, `fill` or `place`; for a cheapest path, \
+                 give the moves a `cost`",
+            ));
         }
         (_, None) => return Ok(()),
         (StatementKind::Move(_) | StatementKind::Auto(_), _) => (

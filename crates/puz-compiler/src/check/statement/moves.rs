@@ -78,6 +78,7 @@ impl<'a> Checker<'a> {
                     kept.push((local, value));
                     self.arena.local(local, Some(value), *span)
                 });
+                operand.is_earlier = true;
             }
         }
         kept

@@ -37,9 +37,13 @@ fn runs(left: &[Thing], right: &[Thing]) -> Checked<Option<Run>> {
             left.len(),
             right.len()
         );
-        return Err(problem(side_span(right), message).saying(format!("{} here", right.len()))
+        return Err(problem(side_span(right), message)
+            .saying(format!("{} here", right.len()))
             .also(side_span(left), format!("{} here", left.len()))
-            .help("both sides describe the same cells; write `_` for one left open, or `?` for one left as it is"));
+            .help(
+                "both sides describe the same cells; write `_` for one left open, \
+                 or `?` for one left as it is",
+            ));
     }
     let one_sided = |run: &Thing| {
         problem(run.span, "this run has no partner on the other side")
@@ -142,8 +146,14 @@ impl<'a> Checker<'a> {
         if let Some(&floor) = what.kinds.ids().iter().find(|&&kind| kinds[kind].sort == Sort::Floor)
         {
             let floor = &kinds[floor].name;
-            Err(problem(written.span, format!("`{floor}` is a floor, so it cannot stand alone here"))
-                .help(format!("write `_ on {floor}` for an open one, or `? on {floor}` to leave aside what stands on it")))
+            Err(problem(
+                written.span,
+                format!("`{floor}` is a floor, so it cannot stand alone here"),
+            )
+            .help(format!(
+                "write `_ on {floor}` for an open one, \
+                 or `? on {floor}` to leave aside what stands on it"
+            )))
         } else if what.kinds.has(Sort::Block)
             && !(what.kinds.has(Sort::Piece)
                 && alternatives(written).iter().any(|word| self.is_keyword(word, "piece")))
@@ -213,13 +223,23 @@ impl<'a> Checker<'a> {
                 ground: floor.map(|floor| self.new_floor(floor)).transpose()?,
             });
         }
-        let is_within = |other: &&Thing| matches!(&word[..], [word] if other.kind.as_ref().is_some_and(|kind| alternatives(kind).len() > 1 && self.spelling(Some(kind)).contains(word)));
+        let is_within = |other: &&Thing| {
+            let choices = self.spelling(other.kind.as_ref());
+            matches!(&word[..], [word] if choices.len() > 1 && choices.contains(word))
+        };
         let within = left.iter().find(is_within).filter(|_| !left.iter().any(is_alike));
         let write = self.write(element, floor)?;
         match (within, write.piece) {
-            (Some(union), PieceWrite::New(_)) => Err(problem(element.span, format!("{} could mean the piece that was matched, or a new one", self.quote(element.span)))
-                .also(union.span, "it is matched here")
-                .help("to move what was matched, spell it the same on both sides; to make a new piece, write a move for each kind")),
+            (Some(union), PieceWrite::New(_)) => {
+                let quoted = self.quote(element.span);
+                let message =
+                    format!("{quoted} could mean the piece that was matched, or a new one");
+                let help = "to move what was matched, spell it the same on both sides; \
+                            to make a new piece, write a move for each kind";
+                Err(problem(element.span, message)
+                    .also(union.span, "it is matched here")
+                    .help(help))
+            }
             _ => Ok(write),
         }
     }
@@ -263,13 +283,24 @@ impl<'a> Checker<'a> {
         let (label, quoted) = (what.label_expr(), self.quote(written.span));
         let is_one_word = matches!(name_and_label(written), Some(("wall" | "floor", _)));
         match what.kinds.ids() {
-            [kind @ (KindId::WALL | KindId::FLOOR), ..] if is_one_word => Ok(NewThing { kind: *kind, label }),
-            &[kind] if !what.open && (label.is_some() || !self.rules.kinds[kind].labelled) => Ok(NewThing { kind, label }),
-            &[kind] if !what.open => Err(problem(written.span, format!("a new {quoted} needs a label")).help(format!(
-                "write `{}(1)`; in a pattern, spell it the same on both sides to keep the label",
-                self.rules.kinds[kind].name
-            ))),
-            _ => Err(problem(written.span, format!("{quoted} does not say which kind to make")).help("name one kind; in a pattern, spell it the same on both sides to move what was matched")),
+            [kind @ (KindId::WALL | KindId::FLOOR), ..] if is_one_word => {
+                Ok(NewThing { kind: *kind, label })
+            }
+            &[kind] if !what.open && (label.is_some() || !self.rules.kinds[kind].labelled) => {
+                Ok(NewThing { kind, label })
+            }
+            &[kind] if !what.open => {
+                Err(problem(written.span, format!("a new {quoted} needs a label")).help(format!(
+                    "write `{}(1)`; in a pattern, spell it the same on both sides \
+                     to keep the label",
+                    self.rules.kinds[kind].name
+                )))
+            }
+            _ => Err(problem(written.span, format!("{quoted} does not say which kind to make"))
+                .help(
+                    "name one kind; in a pattern, spell it the same on both sides \
+                     to move what was matched",
+                )),
         }
     }
 }

@@ -86,7 +86,8 @@ impl<'a> Checker<'a> {
             Subject::Orders => return self.need_shape(Shape::Graph, question.span, quoted),
             Subject::Solutions if !has_unknowns => (
                 "unknowns",
-                "declare some with `choose`, `fill` or `place`; for a puzzle with moves, ask `find shortest path` or `count paths`",
+                "declare some with `choose`, `fill` or `place`; for a puzzle with moves, \
+                 ask `find shortest path` or `count paths`",
             ),
             Subject::Solutions
                 if question.want == Want::Best
@@ -105,8 +106,12 @@ impl<'a> Checker<'a> {
                 ("a goal", "say which states are solved, as in `goal player on exit`")
             }
             Subject::Tours { .. } if has(|kind| matches!(kind, StatementKind::Var { .. })) => {
-                return Err(problem(question.span, "a tour is for a puzzle whose whole state is one piece's place, but this one has variables")
-                    .help("keep track of the places visited in a variable, and ask for a path"));
+                return Err(problem(
+                    question.span,
+                    "a tour is for a puzzle whose whole state is one piece's place, \
+                     but this one has variables",
+                )
+                .help("keep track of the places visited in a variable, and ask for a path"));
             }
             Subject::Tours { .. } => return self.need_board(question.span, quoted),
             _ => return Ok(()),
