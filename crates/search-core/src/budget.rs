@@ -126,6 +126,12 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
+    /// Keeps an eighth to spare, so that a large vector does not double between two calls.
+    #[inline]
+    pub fn keep_ahead<T>(&self, items: &mut Vec<T>) -> Result<(), Limit> {
+        self.reserve(items, items.len() / 8)
+    }
+
     #[cold]
     fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<(), Limit> {
         let more = more.max(items.len() / 2).max(8);

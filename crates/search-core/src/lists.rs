@@ -1,12 +1,13 @@
-//! A list for each node, in two flat arrays.
+//! Many short lists in two flat arrays, each known by its place or by a node.
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 use crate::space::Node;
 use crate::{Budget, Limit};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lists<T> {
+    /// A zero, and then where each list ends.
     ends: Vec<usize>,
     items: Vec<T>,
 }
@@ -18,53 +19,77 @@ impl<T> Default for Lists<T> {
 }
 
 impl<T: Copy> Lists<T> {
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.ends.len() - 1
     }
 
     /// Every list, end to end.
+    #[inline]
     pub(crate) fn items(&self) -> &[T] {
         &self.items
     }
 
-    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &[T]> {
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &[T]> + Clone {
         self.ends.windows(2).map(|ends| &self.items[ends[0]..ends[1]])
     }
 
-    /// Adds the next node's list.
-    pub(crate) fn push(
+    /// Adds a list, and returns its place.
+    pub(crate) fn push(&mut self, list: impl IntoIterator<Item = T>) -> usize {
+        self.items.extend(list);
+        self.ends.push(self.items.len());
+        self.len() - 1
+    }
+
+    /// Adds a list, if there is room.
+    pub(crate) fn try_push(
         &mut self,
         list: impl IntoIterator<Item = T>,
         budget: &Budget,
     ) -> Result<(), Limit> {
-        for item in list {
-            budget.push(&mut self.items, item)?;
-        }
+        list.into_iter().try_for_each(|item| budget.push(&mut self.items, item))?;
         budget.push(&mut self.ends, self.items.len())
     }
 
+    /// See [`Budget::keep_ahead`].
+    pub(crate) fn keep_ahead(&mut self, budget: &Budget) -> Result<(), Limit> {
+        budget.keep_ahead(&mut self.ends)?;
+        budget.keep_ahead(&mut self.items)
+    }
+
     /// Sorts entries into `count` lists, keeping their order.
-    pub(crate) fn grouped(
+    pub(crate) fn grouped(count: usize, entries: impl Iterator<Item = (usize, T)> + Clone) -> Self {
+        let mut ends = vec![0; count + 2];
+        entries.clone().for_each(|(list, _)| ends[list + 2] += 1);
+        (2..ends.len()).for_each(|list| ends[list] += ends[list - 1]);
+        let total = ends[count + 1];
+        let mut items = entries.clone().next().map_or(vec![], |(_, filler)| vec![filler; total]);
+        entries.for_each(|(list, item)| {
+            items[ends[list + 1]] = item;
+            ends[list + 1] += 1;
+        });
+        ends.pop();
+        Self { ends, items }
+    }
+
+    /// Sorts entries into a list for each node, if there is room.
+    pub(crate) fn try_grouped(
         count: usize,
         entries: impl Iterator<Item = (Node, T)> + Clone,
         budget: &Budget,
     ) -> Result<Self, Limit> {
         budget.poll()?;
-        let mut ends = budget.filled(0, count + 2)?;
-        entries.clone().for_each(|(node, _)| ends[node as usize + 2] += 1);
-        for node in 2..ends.len() {
-            ends[node] += ends[node - 1];
-        }
-        let mut items = match entries.clone().next() {
-            Some((_, filler)) => budget.filled(filler, ends[count + 1])?,
-            None => Vec::new(),
-        };
-        entries.for_each(|(node, item)| {
-            items[ends[node as usize + 1]] = item;
-            ends[node as usize + 1] += 1;
-        });
-        ends.pop();
-        Ok(Self { ends, items })
+        budget
+            .admit::<u8>(count * size_of::<usize>() + entries.clone().count() * size_of::<T>())?;
+        Ok(Self::grouped(count, entries.map(|(node, item)| (node as usize, item))))
+    }
+}
+
+impl Lists<usize> {
+    /// For each number below `count`, the lists that hold it.
+    pub(crate) fn inverted(&self, count: usize) -> Self {
+        let lists = self.iter().enumerate();
+        Self::grouped(count, lists.flat_map(|(at, list)| list.iter().map(move |&item| (item, at))))
     }
 }
 
@@ -97,6 +122,22 @@ impl<T> Index<Node> for Lists<T> {
 
     #[inline]
     fn index(&self, node: Node) -> &[T] {
-        &self.items[self.ends[node as usize]..self.ends[node as usize + 1]]
+        &self[node as usize]
+    }
+}
+
+impl<T> Index<usize> for Lists<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: usize) -> &[T] {
+        &self.items[self.ends[list]..self.ends[list + 1]]
+    }
+}
+
+impl<T> IndexMut<usize> for Lists<T> {
+    #[inline]
+    fn index_mut(&mut self, list: usize) -> &mut [T] {
+        &mut self.items[self.ends[list]..self.ends[list + 1]]
     }
 }

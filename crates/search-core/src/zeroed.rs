@@ -31,8 +31,7 @@ impl<T: Pod> Zeroed<T> {
         Self::try_new(count).ok_or(Limit::Memory)
     }
 
-    /// `count` zeros, for a caller that has asked the budget itself.
-    pub fn try_new(count: usize) -> Option<Self> {
+    fn try_new(count: usize) -> Option<Self> {
         let bytes = count.checked_mul(size_of::<T>())?;
         let pages = (bytes >= HUGE_PAGE / 2).then(|| huge_pages(bytes)).flatten();
         Some(match pages {

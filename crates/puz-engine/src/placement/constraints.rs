@@ -76,13 +76,15 @@ impl Constraints {
         {
             return Ok(known);
         }
-        let built = Arc::new(Self::new(job, judge, Unknowns::new(judge, fixtures)?, recipe)?);
+        let built =
+            Arc::new(Self::new(job, judge, Unknowns::new(judge, fixtures, job.budget)?, recipe)?);
         *latest() = Some(Arc::clone(&built));
         Ok(built)
     }
 
     fn new(job: Job, judge: &Judge, unknowns: Unknowns, recipe: Recipe) -> Result<Self, Refusal> {
-        job.budget.admit::<[usize; 32]>(unknowns.sizes.iter().sum())?;
+        let options: usize = unknowns.sizes.iter().map(|size| 1 + size).sum();
+        job.budget.admit::<[usize; 32]>(options + job.model().board.cell_count() as usize / 2)?;
         let view = View::new(job.instance, Style::Cells, job.budget)?;
         let Grounded { mut terms, parts, objective, mut left_out } =
             ground(job, &view, &unknowns, recipe.is_optimising)?;
@@ -143,7 +145,7 @@ fn ground(
     let mut left_out = None;
     'attempt: loop {
         let mut lowering = Lowering::new(job.instance, view, job.budget);
-        let scene = unknowns.scene(job.instance, view, &mut lowering)?;
+        let scene = unknowns.scene(job, view, &mut lowering)?;
         let (mut parts, mut gain) = (vec![], is_optimising.then_some(Term::ZERO));
         for (at, &rule) in wanted.iter().enumerate() {
             let lowered = match objective.filter(|objective| objective.value == rule) {

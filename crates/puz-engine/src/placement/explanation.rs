@@ -6,7 +6,7 @@ use search_core::propagate::{Census, Solver, Tactics};
 use super::constraints::{Constraints, Fit};
 use super::{
     BOTTLENECK, COMBINATIONS, COUNTED_GROUPS, FEWEST_OPTIONS, LEARNING, PACKING, PRICES,
-    REMEMBERING, SHARED_CONSTRAINTS, SYMMETRY, TABLES, VECTOR_COVER, VECTOR_HOUSES,
+    REMEMBERING, SHARED_CONSTRAINTS, SYMMETRY, TABLES, TURNS, VECTOR_COVER, VECTOR_HOUSES,
 };
 use crate::{Explanation, Job, Note};
 
@@ -90,8 +90,8 @@ pub fn explain(
         BOTTLENECK,
         job.shortcuts.allow(BOTTLENECK),
         has_bottleneck,
-        "only the worst unknown counts, so it asks for any solution with ever fewer values",
-        "it serves to minimize a `max` of unknowns, or maximize a `min`",
+        "only the worst part counts, so it asks for any solution under ever tighter bounds",
+        "it serves to minimize a `max` or an `abs`, or maximize a `min`",
     );
     note(
         PACKING,
@@ -117,6 +117,13 @@ pub fn explain(
         !is_listing && !is_counting,
         "a hard search learns from its dead ends, and restarts",
         "it does not serve to meet every solution",
+    );
+    note(
+        TURNS,
+        tactics.turns,
+        tactics.learning && !is_listing && !is_counting,
+        "a plainer search goes on beside the one that learns, and may finish first",
+        "it serves beside learning",
     );
     note(
         REMEMBERING,

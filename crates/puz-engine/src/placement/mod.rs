@@ -28,6 +28,7 @@ const REMEMBERING: &str = "remembering";
 const SHARED_CONSTRAINTS: &str = "shared-constraints";
 const SYMMETRY: &str = "placement-symmetry";
 const TABLES: &str = "constraint-tables";
+const TURNS: &str = "taking-turns";
 const VECTOR_COVER: &str = "vector-cover";
 const VECTOR_HOUSES: &str = "vector-houses";
 

@@ -1,6 +1,6 @@
 //! Tries every assignment in order, and asks the interpreter about each.
 
-use puz_model::{Cell, Halt, Model, Outcome, State};
+use puz_model::{Cell, Halt, Outcome, State};
 
 use super::findings::Findings;
 use crate::method::{Method, Plan, Refusal};
@@ -45,38 +45,51 @@ fn fill_cells(job: Job, findings: &mut Findings) -> Result<(), Halt> {
         job.budget.push(&mut cells, cell)?;
     }
     let mut state = findings.judge.setting.clone();
-    // For each cell that has been reached: its next option, and what earlier cells count towards
-    // each `place`.
-    let mut reached = vec![(0, vec![0; findings.judge.quotas.len()])];
-    while let Some((option, placed)) = reached.pop() {
+    // How many options each cell has had, and what the cells so far count towards each `place`.
+    let mut tried = job.budget.filled(0u32, cells.len())?;
+    let mut placed = vec![0; findings.judge.quotas.len()];
+    let mut reached = Some(0);
+    while let Some(depth) = reached {
         meter.tick()?;
-        let Some(&cell) = cells.get(reached.len()) else {
-            if choose_values(model, &mut state, findings)? {
-                continue;
-            }
-            break;
-        };
-        let Some(content) = findings.judge.options(model.ground(cell)).nth(option) else {
+        let Some(&cell) = cells.get(depth) else {
+            let wants_more = choose_values(job, &mut state, findings)?;
+            reached = depth.checked_sub(1).filter(|_| wants_more);
             continue;
         };
+        let judge = &findings.judge;
+        let mut count = |content, change: i64| {
+            let quotas = judge.quotas.iter().zip(&mut placed);
+            quotas.for_each(|(quota, placed)| {
+                *placed += change * i64::from(quota.counts(model, content))
+            });
+        };
+        if tried[depth] > 0 {
+            count(state.content(model, cell), -1);
+        }
+        let Some(content) = judge.options(model.ground(cell)).nth(tried[depth] as usize) else {
+            (tried[depth], reached) = (0, depth.checked_sub(1));
+            continue;
+        };
+        tried[depth] += 1;
+        count(content, 1);
+        job.budget.reserve(&mut state.pieces, 1)?;
+        job.budget.reserve(&mut state.ground, 1)?;
         state.set_piece(cell, content.piece);
         state.set_ground(model, cell, content.ground);
-        let quotas = || findings.judge.quotas.iter();
-        let now: Vec<i64> = (quotas().zip(&placed))
-            .map(|(quota, before)| before + i64::from(quota.counts(model, content)))
-            .collect();
-        reached.push((option + 1, placed));
-        if quotas().zip(&now).all(|(quota, &count)| count <= quota.wanted) {
-            reached.push((0, now));
+        if judge.quotas.iter().zip(&placed).all(|(quota, &count)| count <= quota.wanted) {
+            reached = Some(depth + 1);
         }
     }
     Ok(())
 }
 
 /// Offers each combination of values, and says whether more are wanted.
-fn choose_values(model: &Model, state: &mut State, findings: &mut Findings) -> Result<bool, Halt> {
+fn choose_values(job: Job, state: &mut State, findings: &mut Findings) -> Result<bool, Halt> {
+    let model = job.model();
     let size = |slot| model.variables[model.var_of(slot)].range.size();
-    state.values = vec![0; model.slot_count()];
+    state.values = job.budget.filled(0, model.slot_count())?;
+    let things = size_of_val(&state.pieces[..]) + size_of_val(&state.ground[..]);
+    job.budget.admit::<u8>(things + size_of_val(&state.values[..]))?;
     while findings.offer(state.clone())? {
         let last_to_turn =
             (0..model.slot_count()).rfind(|&slot| state.values[slot] + 1 < size(slot));

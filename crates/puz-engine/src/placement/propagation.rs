@@ -8,7 +8,7 @@ use search_core::propagate::{Network, Solution, Solver, Tactics};
 use super::constraints::{Constraints, Fit};
 use super::findings::Findings;
 use super::{
-    FEWEST_OPTIONS, LEARNING, PACKING, REMEMBERING, SYMMETRY, VECTOR_COVER, VECTOR_HOUSES,
+    FEWEST_OPTIONS, LEARNING, PACKING, REMEMBERING, SYMMETRY, TURNS, VECTOR_COVER, VECTOR_HOUSES,
     explanation,
 };
 use crate::method::{Method, Plan, Refusal};
@@ -36,6 +36,7 @@ impl Method for Propagation {
             learning: allow(LEARNING),
             remembering: allow(REMEMBERING),
             symmetry: allow(SYMMETRY),
+            turns: allow(TURNS),
             patience: job.shortcuts.threshold(PATIENCE),
         };
         Ok(Box::new(Search { job, findings, constraints, tactics }))

@@ -1,8 +1,13 @@
 //! The cells and variables that a solution sets, numbered as the solver's variables.
 
-use puz_model::{Cell, Content, Filling, Instance, Judge, Model, State};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use puz_model::{Cell, Content, Filling, Judge, Model, State};
+use search_core::Budget;
 use search_core::propagate::{Event, Lattice, Problem, Solution, Variable};
 
+use crate::Job;
 use crate::ground::{Bounds, Field, Lowering, Scene, Term, View};
 use crate::method::Refusal;
 
@@ -11,8 +16,8 @@ pub struct Unknowns {
     /// What stands on the board in every solution.
     pub fixtures: State,
     cells: Vec<Cell>,
-    /// What each of the cells may hold.
-    options: Vec<Vec<Content>>,
+    /// What each of the cells may hold. Those with the same floor share a list.
+    options: Vec<Arc<[Content]>>,
     pub sizes: Vec<usize>,
 }
 
@@ -34,7 +39,7 @@ pub fn fixtures(judge: &Judge, shares_constraints: bool) -> State {
 impl Unknowns {
     const MOST_OPTIONS: u64 = 1 << 23;
 
-    pub fn new(judge: &Judge, fixtures: State) -> Result<Self, Refusal> {
+    pub fn new(judge: &Judge, fixtures: State, budget: &Budget) -> Result<Self, Refusal> {
         let model = judge.evaluator.model;
         let of_cells = u64::from(model.board.cell_count()) * judge.fillings.len() as u64;
         let of_slots = model
@@ -46,30 +51,31 @@ impl Unknowns {
         } else if judge.fills_cells() && judge.fillings.is_empty() {
             return Err(Refusal::unfit("there is nothing to place"));
         }
+        budget.admit::<[usize; 4]>(of_cells as usize + model.slot_count())?;
         let is_unknown = |&cell: &Cell| judge.fills_cells() && fixtures.is_open(model, cell);
         let cells: Vec<_> = (0..model.board.cell_count()).filter(is_unknown).collect();
-        let options: Vec<Vec<_>> =
-            cells.iter().map(|&cell| judge.options(model.ground(cell)).collect()).collect();
+        let mut by_floor = BTreeMap::new();
+        let options_on = |floor| {
+            Arc::clone(by_floor.entry(floor).or_insert_with(|| judge.options(floor).collect()))
+        };
+        let options: Vec<Arc<[Content]>> =
+            cells.iter().map(|&cell| model.ground(cell)).map(options_on).collect();
         let slots =
             model.variables.iter().flat_map(|of| of.slots().map(|_| of.range.size() as usize));
-        let sizes = options.iter().map(Vec::len).chain(slots).collect();
+        let sizes = options.iter().map(|of| of.len()).chain(slots).collect();
         Ok(Self { fixtures, cells, options, sizes })
     }
 
     /// Each unknown as a field of its own, whose id is its variable.
-    pub fn scene(
-        &self,
-        instance: &Instance,
-        view: &View,
-        lowering: &mut Lowering,
-    ) -> Result<Scene, Refusal> {
-        let terms = &mut lowering.terms;
+    pub fn scene(&self, job: Job, view: &View, lowering: &mut Lowering) -> Result<Scene, Refusal> {
+        let (instance, terms, mut meter) = (job.instance, &mut lowering.terms, job.budget.meter());
         let fixtures =
             State { values: vec![0; instance.model.slot_count()], ..self.fixtures.clone() };
         let misfit = || Refusal::unfit("the board holds something that has no code");
         let codes = view.encode(instance, &fixtures).ok_or_else(misfit)?;
         let mut fields: Vec<_> = codes.into_iter().map(|code| terms.constant(code)).collect();
         for (variable, &size) in self.sizes.iter().enumerate() {
+            meter.work(size as u64)?;
             let choice = terms.field(variable, Bounds::new(0, size as i64 - 1));
             let Some((&cell, options)) = self.cells.get(variable).zip(self.options.get(variable))
             else {
@@ -129,7 +135,7 @@ impl Unknowns {
     pub fn lattices(&self, model: &Model, view: &View, problem: &Problem) -> Vec<Lattice> {
         let board = [view.frame.height as usize, view.frame.width as usize];
         let mut lattices = vec![];
-        if let Some(depth) = self.options.iter().map(Vec::len).max() {
+        if let Some(depth) = self.options.iter().map(|of| of.len()).max() {
             let mut literals = vec![None; board[0] * board[1] * depth];
             for (variable, cell, _) in self.cells() {
                 let own = literals[cell as usize * depth..].iter_mut();

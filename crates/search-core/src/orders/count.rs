@@ -1,7 +1,7 @@
 //! Counts orders by taking the graph apart.
 //!
 //! A node that must come first or last can be dropped, and parts with no edge between them
-//! interleave freely. That finishes chains and trees. What cannot be split goes to the down-sets.
+//! interleave freely. A forest has a formula. What cannot be split goes to the down-sets.
 
 use num_bigint::BigUint;
 
@@ -17,13 +17,14 @@ pub fn count_orders(
     budget: &Budget,
 ) -> Result<BigUint, Limit> {
     let side = |side: usize| {
-        Lists::grouped(
+        Lists::try_grouped(
             node_count,
             edges.iter().map(move |edge| (edge[side], edge[1 - side])),
             budget,
         )
     };
     let sides = [side(0)?, side(1)?];
+    budget.admit::<[usize; 5]>(node_count)?;
     let degrees = [1, 0].map(|side| sides[side].iter().map(<[_]>::len).collect());
     let mut graph = Remains { sides, degrees, marks: vec![0; node_count], last_mark: 0 };
 
@@ -35,14 +36,23 @@ pub fn count_orders(
     while let Some(mut part) = parts.pop() {
         meter.work(part.len() as u64)?;
         graph.peel(&mut part);
+        if let Some(sizes) = graph.subtree_sizes(&part) {
+            // Each node is the first of its subtree, or each the last, in one order of that many.
+            factorials[part.len()] += 1;
+            for size in sizes {
+                factorials[size] -= 1;
+                factorials[size - 1] += 1;
+            }
+            continue;
+        }
         let pieces = graph.split(&part);
-        if pieces.len() == 1 {
+        if pieces.first().is_some_and(|piece| piece.len() == part.len()) {
             factors.push(down_sets::count(&graph.successors_within(&part), budget)?);
             continue;
         }
         factorials[part.len()] += 1;
         pieces.iter().for_each(|piece| factorials[piece.len()] -= 1);
-        parts.extend(pieces.into_iter().filter(|piece| piece.len() > 1));
+        parts.extend(pieces);
     }
     factors.extend(prime_powers(factorials));
     product(factors, budget)
@@ -87,7 +97,29 @@ impl Remains {
         part.retain(|&node| self.marks[node as usize] != Self::GONE);
     }
 
-    /// The connected pieces of a part.
+    /// If the part is a forest whose edges all lead away from the roots, or all towards them.
+    fn subtree_sizes(&self, part: &[Node]) -> Option<Vec<usize>> {
+        let parents = |side: usize, node: Node| self.degrees[side][node as usize];
+        let side = (0..2).find(|&side| part.iter().all(|&node| parents(side, node) < 2))?;
+        let children = |node: Node| {
+            self.sides[side][node].iter().filter(|&&next| self.marks[next as usize] != Self::GONE)
+        };
+        let mut order = part.to_vec();
+        order.retain(|&node| parents(side, node) == 0);
+        for done in 0..part.len() {
+            order.extend(children(order[done]));
+        }
+        // The order is breadth first, so each node's children stand together.
+        let (mut sizes, mut end) = (vec![1; order.len()], order.len());
+        for (place, &node) in order.iter().enumerate().rev() {
+            let start = end - children(node).count();
+            sizes[place] += sizes[start..end].iter().sum::<usize>();
+            end = start;
+        }
+        Some(sizes)
+    }
+
+    /// The connected pieces of a part, except for lone nodes.
     fn split(&mut self, part: &[Node]) -> Vec<Vec<Node>> {
         self.last_mark += 1;
         let mut claim = |node: Node| {
@@ -103,7 +135,7 @@ impl Remains {
                 piece.extend(around.copied().filter(|&other| claim(other)));
                 done += 1;
             }
-            pieces.extend((done > 0).then_some(piece));
+            pieces.extend((done > 1).then_some(piece));
         }
         pieces
     }

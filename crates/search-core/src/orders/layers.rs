@@ -5,7 +5,8 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use num_bigint::BigUint;
 
-use crate::{Budget, Limit};
+use crate::space::spread;
+use crate::{Budget, Limit, ones};
 
 #[derive(Default)]
 struct Layer {
@@ -24,12 +25,7 @@ fn has(set: &[u64], node: usize) -> bool {
 
 #[inline]
 fn members(set: &[u64]) -> impl Iterator<Item = usize> {
-    set.iter().enumerate().flat_map(|(at, &word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests
-            .take_while(|&rest| rest != 0)
-            .map(move |rest| 64 * at + rest.trailing_zeros() as usize)
-    })
+    set.iter().enumerate().flat_map(|(at, &word)| ones(word).map(move |bit| 64 * at + bit))
 }
 
 pub(super) fn by_layers(successors: &[Vec<usize>], budget: &Budget) -> Result<BigUint, Limit> {
@@ -43,7 +39,7 @@ pub(super) fn by_layers(successors: &[Vec<usize>], budget: &Budget) -> Result<Bi
     sources.for_each(|node| flip(&mut layer.sets[words..], node));
 
     let (mut index, hasher) = (HashTable::<(u32, u32)>::new(), DefaultHashBuilder::default());
-    let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+
     let mut meter = budget.meter();
     for _ in 0..size {
         let mut next = Layer::default();

@@ -69,6 +69,17 @@ fn a_ladder_has_a_catalan_number_of_orders() {
 }
 
 #[test]
+fn a_comb_has_a_double_factorial_of_orders_either_way_round() {
+    const TEETH: u32 = 3000;
+    let comb = (0..2 * TEETH - 1).map(|node| [node & !1, node + 1]);
+    let odd_factorial: BigUint = (0..TEETH).map(|tooth| BigUint::from(2 * tooth + 1)).product();
+    for edges in [comb.clone().collect(), Vec::from_iter(comb.map(|[from, to]| [to, from]))] {
+        let count = count_orders(2 * TEETH as usize, &edges, &Budget::unlimited(1));
+        assert_eq!(count, Ok(odd_factorial.clone()));
+    }
+}
+
+#[test]
 fn the_ready_set_spans_several_levels() {
     let mut set = NodeSet::new(300_000);
     let members = [63, 64, 4095, 4096, 262_144, 299_999];

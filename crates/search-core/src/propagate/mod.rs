@@ -7,7 +7,6 @@
 mod bits;
 mod cover;
 mod houses;
-mod lists;
 mod network;
 mod problem;
 mod propagator;

@@ -4,8 +4,9 @@ use std::ops::{Range, RangeInclusive};
 
 use num_integer::Integer;
 
-use super::lists::Lists;
-use super::{Event, Literal, Variable};
+use super::{Event, Literal, Solution, Variable};
+use crate::lists::Lists;
+use crate::{Budget, Limit};
 
 /// A variable, with a number for each of its values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +27,8 @@ pub(super) struct Sum {
     /// The sum as it was given is `base + unit *` this one.
     pub base: i64,
     pub unit: i64,
+    /// Whether it is part of the bottleneck, so that each search gives it a bound of its own.
+    pub is_bottleneck: bool,
 }
 
 /// The variables take the values of one of its rows.
@@ -67,7 +70,7 @@ pub struct Problem {
     pub(super) checks: Vec<Check>,
     pub(super) objective: Option<Sum>,
     /// In place of an objective: the least of these is to be as great as it can.
-    pub(super) bottleneck: Vec<Weighted>,
+    pub(super) bottleneck: Vec<Sum>,
 }
 
 impl Problem {
@@ -100,6 +103,21 @@ impl Problem {
 
     pub fn literal_count(&self) -> usize {
         self.owners.len()
+    }
+
+    /// To be called between constraints, so that the budget hears of the growth.
+    pub fn keep_ahead(&mut self, budget: &Budget) -> Result<(), Limit> {
+        budget.keep_ahead(&mut self.owners)?;
+        budget.keep_ahead(&mut self.conflicts)?;
+        self.cliques.keep_ahead(budget)?;
+        self.nogoods.keep_ahead(budget)?;
+        self.implied_nogoods.keep_ahead(budget)
+    }
+
+    /// About how many bytes a search of it holds.
+    pub(super) fn search_bytes(&self) -> usize {
+        let of = |nogoods: &Lists<Event>| 64 * nogoods.len() + 8 * nogoods.items().len();
+        96 * self.literal_count() + of(&self.nogoods) + of(&self.implied_nogoods)
     }
 
     pub fn forbid(&mut self, literal: Literal) {
@@ -193,7 +211,11 @@ impl Problem {
         if sum.least == 0 && sum.most == sum.total() {
             return;
         }
-        if !self.add_count(&sum) && !self.add_count(&sum.complement()) {
+        if let [term] = &sum.terms[..] {
+            let barred =
+                self.weighed(term).filter(|entry| !(sum.least..=sum.most).contains(&entry.1));
+            self.forbidden.extend(barred.map(|(literal, _)| literal));
+        } else if !self.add_count(&sum) && !self.add_count(&sum.complement()) {
             self.sums.push(sum);
         }
     }
@@ -259,8 +281,12 @@ impl Problem {
         self.objective = Some(Sum::new(terms, i64::MIN..=i64::MAX));
     }
 
-    pub fn maximize_least(&mut self, terms: Vec<Weighted>) {
-        self.bottleneck = terms;
+    /// Adds a sum to those of which the least is to be greatest. No variable stands twice in it.
+    pub fn add_to_bottleneck(&mut self, terms: Vec<Weighted>, offset: i64) {
+        let sum = Sum::new(terms, i64::MIN..=i64::MAX);
+        let sum = Sum { base: sum.base + offset, is_bottleneck: true, ..sum };
+        self.sums.extend((sum.terms.len() > 1).then(|| sum.clone()));
+        self.bottleneck.push(sum);
     }
 
     pub fn has_bottleneck(&self) -> bool {
@@ -283,9 +309,21 @@ impl Sum {
         terms.iter_mut().flat_map(|term| &mut term.weights).for_each(|weight| *weight /= unit);
         terms.sort_by_cached_key(|term| -span(term));
         let spans: Vec<_> = terms.iter().map(span).collect();
-        let least = Integer::div_ceil(&bounds.start().saturating_sub(base).max(0), &unit);
+
         let most = bounds.end().saturating_sub(base).div_euclid(unit).min(spans.iter().sum());
-        Self { terms, spans, least, most, base, unit }
+        let sum = Self { terms, spans, least: 0, most, base, unit, is_bottleneck: false };
+        Self { least: sum.least_for(*bounds.start()), ..sum }
+    }
+
+    /// What the weights must add up to, for the sum as it was given to reach `floor`.
+    pub fn least_for(&self, floor: i64) -> i64 {
+        Integer::div_ceil(&floor.saturating_sub(self.base).max(0), &self.unit)
+    }
+
+    /// The sum as it was given.
+    pub fn value_in(&self, solution: &Solution) -> i64 {
+        let weights = self.terms.iter().map(|term| term.weights[solution[term.variable]]);
+        self.base + self.unit * weights.sum::<i64>()
     }
 
     pub fn total(&self) -> i64 {

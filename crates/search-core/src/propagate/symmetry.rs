@@ -118,9 +118,15 @@ impl Lattice {
 enum Statement {
     ExactlyOne(Vec<Literal>),
     Nogood(Vec<Event>),
-    Sum(Vec<(Literal, i64)>, i64, i64),
+    Sum(Vec<(Literal, i64)>, Demand),
     /// The literals of some row are all taken.
     Table(Vec<Vec<Literal>>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Demand {
+    Between(i64, i64),
+    Bottleneck { base: i64, unit: i64 },
 }
 
 impl Statement {
@@ -138,11 +144,9 @@ impl Statement {
         match self {
             Self::ExactlyOne(literals) => Self::ExactlyOne(all(literals)),
             Self::Nogood(events) => Self::Nogood(sorted(events.iter().map(event))),
-            Self::Sum(weights, least, most) => Self::Sum(
-                sorted(weights.iter().map(|&(of, weight)| (image(of), weight))),
-                *least,
-                *most,
-            ),
+            Self::Sum(weights, demand) => {
+                Self::Sum(sorted(weights.iter().map(|&(of, weight)| (image(of), weight))), *demand)
+            }
             Self::Table(rows) => Self::Table(sorted(rows.iter().map(all))),
         }
     }
@@ -153,7 +157,13 @@ fn statements(network: &Network) -> Vec<Statement> {
     let groups = network.groups.iter().map(|group| Statement::ExactlyOne(group.to_vec()));
     let nogoods = problem.nogoods.iter().map(|events| Statement::Nogood(events.to_vec()));
     let sums = network.bounded_sums().iter();
-    let sums = sums.map(|sum| Statement::Sum(problem.weights(sum).collect(), sum.least, sum.most));
+    let sums = sums.map(|sum| {
+        let demand = match sum.is_bottleneck {
+            true => Demand::Bottleneck { base: sum.base, unit: sum.unit },
+            false => Demand::Between(sum.least, sum.most),
+        };
+        Statement::Sum(problem.weights(sum).collect(), demand)
+    });
     let tables = problem.tables.iter().map(|table| {
         let mut rows = vec![vec![]; 64 * table.words];
         for (variable, rows_with) in table.columns(problem) {

@@ -134,7 +134,7 @@ fn assignments(variables: usize, size: usize) -> impl Iterator<Item = Solution> 
 }
 
 /// Each tactic by itself and at once, and then all of them with some patience.
-fn tactics() -> [Tactics; 8] {
+fn tactics() -> [Tactics; 10] {
     let none = Tactics { fewest_options: true, ..Tactics::default() };
     let all = Tactics {
         vectors: true,
@@ -142,6 +142,7 @@ fn tactics() -> [Tactics; 8] {
         remembering: true,
         symmetry: true,
         packing: true,
+        turns: true,
         patience: 30,
         ..none
     };
@@ -153,6 +154,8 @@ fn tactics() -> [Tactics; 8] {
         Tactics { learning: true, remembering: true, ..none },
         Tactics { symmetry: true, learning: true, ..none },
         Tactics { symmetry: true, vectors: true, ..none },
+        Tactics { learning: true, turns: true, ..none },
+        Tactics { patience: 0, remembering: false, packing: false, ..all },
         all,
     ]
 }

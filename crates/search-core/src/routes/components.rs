@@ -59,7 +59,7 @@ impl<'a> Components<'a> {
                 open[first..]
                     .iter()
                     .for_each(|&it| component_of[it as usize] = members.len() as u32);
-                members.push(open.drain(first..), budget)?;
+                members.try_push(open.drain(first..), budget)?;
             }
         }
         Ok(Self { network, budget, members, component_of })

@@ -77,7 +77,7 @@ impl Links {
         let ends = all.iter().zip(0..).flat_map(|(&Link { ends: [from, to], .. }, index)| {
             [(from, (to, index)), (to, (from, index))]
         });
-        let at = Lists::grouped(network.len(), ends, budget)?;
+        let at = Lists::try_grouped(network.len(), ends, budget)?;
         Ok(Some(Self { all, directed, at }))
     }
 }
@@ -96,7 +96,7 @@ fn without_directions(
     let by_lesser_end = links.iter().zip(0u32..).filter(|(link, _)| link.is_inner());
     let by_lesser_end = by_lesser_end.map(|(link, index)| (link.ends[0].min(link.ends[1]), index));
     let (mut pairs, mut own) = (Vec::new(), Vec::new());
-    for indices in Lists::grouped(node_count, by_lesser_end, budget)?.iter() {
+    for indices in Lists::try_grouped(node_count, by_lesser_end, budget)?.iter() {
         meter.work(indices.len() as u64)?;
         own.extend(indices.iter().map(|&index| links[index as usize]));
         own.sort_unstable_by_key(|&Link { ends: [from, to], .. }| (from.max(to), from));
@@ -114,7 +114,7 @@ fn without_directions(
         let rise = i128::from(there.weight) - i128::from(back.weight);
         [(there.ends[0], (there.ends[1], rise)), (back.ends[0], (back.ends[1], -rise))]
     });
-    let rises = Lists::grouped(node_count, rises, budget)?;
+    let rises = Lists::try_grouped(node_count, rises, budget)?;
     let mut heights = budget.filled(None, node_count)?;
     for root in 0..node_count {
         let mut stack = vec![(root as Node, heights[root].unwrap_or(0))];

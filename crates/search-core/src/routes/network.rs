@@ -142,7 +142,7 @@ impl Network {
                 }
                 steps.push(Step { to: numbers[to], cost });
             }
-            network.steps.push(steps.drain(..), budget)?;
+            network.steps.try_push(steps.drain(..), budget)?;
         }
         Ok(network)
     }
@@ -171,7 +171,7 @@ impl Network {
     }
 
     pub(super) fn predecessors(&self, budget: &Budget) -> Result<Lists<Node>, Limit> {
-        Lists::grouped(self.len(), self.arcs().map(|(from, step)| (step.to, from)), budget)
+        Lists::try_grouped(self.len(), self.arcs().map(|(from, step)| (step.to, from)), budget)
     }
 
     /// The nodes a step away from each node, either way.
@@ -184,7 +184,7 @@ impl Network {
             let both = successors.chain(predecessors[node].iter().copied());
             let new =
                 |&other: &Node| std::mem::replace(&mut listed_for[other as usize], node) != node;
-            neighbours.push(both.filter(new), budget)?;
+            neighbours.try_push(both.filter(new), budget)?;
         }
         Ok(neighbours)
     }

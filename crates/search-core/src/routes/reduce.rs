@@ -31,7 +31,8 @@ impl Reduced {
         let useful = passable.on_any_route(budget)?;
         let mut neighbours = Lists::default();
         for list in passable.neighbours.iter() {
-            neighbours.push(list.iter().copied().filter(|&node| useful[node as usize]), budget)?;
+            neighbours
+                .try_push(list.iter().copied().filter(|&node| useful[node as usize]), budget)?;
         }
         let mut reduced = Self { network: Network::default(), neighbours, shortens };
 
@@ -71,7 +72,7 @@ impl Reduced {
         let renumbered = arcs.iter().map(|&(from, Step { to, cost })| {
             (numbers[from as usize], Step { to: numbers[to as usize], cost })
         });
-        network.steps = Lists::grouped(network.len(), renumbered, budget)?;
+        network.steps = Lists::try_grouped(network.len(), renumbered, budget)?;
         Ok(reduced)
     }
 

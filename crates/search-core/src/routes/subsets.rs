@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::Objective;
 use super::network::{Network, SINK, SOURCE};
 use crate::space::{Node, Path};
-use crate::{Budget, Cost, Limit};
+use crate::{Budget, Cost, Limit, ones};
 
 /// Up to here an entry, which counts at most the orders of all nodes but one, fits a word.
 const MOST_NODES: usize = 21;
@@ -21,11 +21,6 @@ pub(super) struct Subsets {
     costs: Vec<Vec<Cost>>,
     /// How long the table takes, in the time that the frontier takes for a state.
     pub(super) work: f64,
-}
-
-fn members(set: u32) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 impl Subsets {
@@ -83,7 +78,7 @@ impl Subsets {
     /// The ways that cover `set` and have a step to `to`, as the set and its last node.
     fn steps_into(&self, to: usize, set: u32) -> impl Iterator<Item = (u32, usize)> {
         let lasts = if set == 0 { 1 << self.size } else { set };
-        members(lasts & self.predecessors[to]).map(move |last| (set, last))
+        ones((lasts & self.predecessors[to]).into()).map(move |last| (set, last))
     }
 
     fn last_steps(&self) -> impl Iterator<Item = (u32, usize)> {
@@ -106,7 +101,7 @@ impl Subsets {
         let mut table = budget.filled(0, self.size << self.size)?;
         for set in 1..1u32 << self.size {
             meter.expand(set.count_ones().into())?;
-            for to in members(set) {
+            for to in ones(set.into()) {
                 let costs = &self.costs[to];
                 let entry = self.steps_into(to, set ^ 1 << to).fold(0, |entry, (before, last)| {
                     add(entry, self.entry(&table, empty, before, last), costs[last])

@@ -20,7 +20,7 @@ pub struct Hashed<'a, S: Space> {
 }
 
 /// Fills both ends of a word, since the table reads the top bits as well as the bottom ones.
-fn spread(hash: u32) -> u64 {
+pub(crate) fn spread(hash: u32) -> u64 {
     u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
@@ -41,11 +41,6 @@ impl<'a, S: Space<State: Hash + Eq>> Hashed<'a, S> {
 
     pub fn state(&self, node: Node) -> &S::State {
         &self.states[node as usize]
-    }
-
-    /// The space, and the state that `node` stands for.
-    pub fn space_at(&mut self, node: Node) -> (&mut S, &S::State) {
-        (&mut self.space, &self.states[node as usize])
     }
 
     #[inline]

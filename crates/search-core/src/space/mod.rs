@@ -10,6 +10,7 @@ mod recorded;
 pub(crate) mod sample;
 
 pub use hashed::Hashed;
+pub(crate) use hashed::spread;
 pub use recorded::Recorded;
 
 use crate::{Cost, Limit};
@@ -46,16 +47,6 @@ pub fn add_costs(first: Cost, second: Cost) -> Result<Cost, Overflow> {
 pub enum Halt {
     Limit(Limit),
     Overflow,
-}
-
-impl Halt {
-    /// The same reason as the error of a space.
-    pub fn widen<E: From<Limit> + From<Overflow>>(self) -> E {
-        match self {
-            Self::Limit(limit) => limit.into(),
-            Self::Overflow => Overflow.into(),
-        }
-    }
 }
 
 impl From<Limit> for Halt {

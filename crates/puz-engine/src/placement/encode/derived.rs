@@ -18,6 +18,7 @@ impl Encoder<'_> {
         let mut waiting = vec![(self.key(term), false)];
         while let Some((key, has_operands)) = waiting.pop() {
             self.meter.work(1)?;
+            self.problem.keep_ahead(self.budget)?;
             if self.known(key).is_some() {
                 continue;
             }

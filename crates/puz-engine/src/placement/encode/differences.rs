@@ -27,7 +27,11 @@ impl Encoder<'_> {
     /// Takes the plain differences out of the conditions, and covers them with greedy cliques.
     pub(super) fn gather_differences(&mut self, truths: &mut Vec<Term>) -> Result<(), Limit> {
         let mut differences = Differences::default();
-        truths.retain(|&truth| !differences.add(self.terms, truth));
+        for truth in std::mem::take(truths) {
+            self.meter.work(1)?;
+            truths.extend((!differences.add(self.terms, truth)).then_some(truth));
+        }
+        self.budget.admit::<[Shifted; 2]>(differences.unlike.iter().map(BTreeSet::len).sum())?;
         let mut uncovered = differences.unlike.clone();
         for first in 0..differences.sides.len() {
             while let Some(&second) = uncovered[first].first() {
@@ -40,6 +44,7 @@ impl Encoder<'_> {
                     }
                     members.extend(self.shifted(differences.sides[side], offset)?);
                 }
+                self.problem.keep_ahead(self.budget)?;
                 self.problem.add_distinct(&members);
             }
         }

@@ -1,5 +1,6 @@
 //! Turns terms into constraints, each into the strongest kind that its shape and size allow.
 
+mod chains;
 mod derived;
 mod differences;
 mod formula;
@@ -11,7 +12,7 @@ use hashbrown::{HashMap, HashSet};
 use search_core::propagate::{Event, Problem, Variable, Weighted};
 use search_core::{Budget, Limit, Meter};
 
-use crate::ground::{Arithmetic, Bounds, Op, Term, Terms};
+use crate::ground::{Bounds, Op, Term, Terms};
 
 pub struct Encoder<'a> {
     pub problem: Problem,
@@ -80,6 +81,8 @@ impl<'a> Encoder<'a> {
         self.gather_differences(&mut conjuncts)?;
         for truth in conjuncts {
             self.meter.work(1)?;
+            self.problem.keep_ahead(self.budget)?;
+            self.keep_divisors(truth)?;
             if !self.add(truth)? {
                 let leaves = self.fields(truth, u64::MAX, usize::MAX).unwrap_or_default();
                 self.add_check(truth, leaves);
@@ -92,27 +95,6 @@ impl<'a> Encoder<'a> {
     pub fn maximize(&mut self, objective: Term) -> Result<bool, Limit> {
         let summands = self.summands(&self.terms.linear(objective).0)?;
         Ok(summands.map(|summands| self.problem.maximize(summands)).is_some())
-    }
-
-    /// Takes the objective if it is the least of several functions of one field each.
-    pub fn maximize_least(&mut self, objective: Term) -> Result<bool, Limit> {
-        let terms = self.terms;
-        let [(extreme, factor)] = terms.linear(objective).0[..] else { return Ok(false) };
-        let operation = if factor > 0 { Arithmetic::Min } else { Arithmetic::Max };
-        let (mut waiting, mut seen, mut leaves) = (vec![extreme], HashSet::new(), vec![]);
-        while let Some(term) = waiting.pop() {
-            match terms[term] {
-                _ if !seen.insert(term) => {}
-                Op::Binary(own, left, right) if own == operation => waiting.extend([left, right]),
-                Op::Const(_) => leaves.push(term),
-                _ if term != extreme && terms.only_field(term).is_some() => leaves.push(term),
-                _ => return Ok(false),
-            }
-        }
-        let Some(mut leaves) = self.all_weighted(&leaves)? else { return Ok(false) };
-        leaves.iter_mut().flat_map(|leaf| &mut leaf.weights).for_each(|of| *of *= factor.signum());
-        self.problem.maximize_least(leaves);
-        Ok(true)
     }
 
     /// Says whether it found something better than a check.
@@ -137,7 +119,7 @@ impl<'a> Encoder<'a> {
                 Ok((is_pair || !is_plain) && self.tabulate(truth)?
                     || self.add_sum(parts, *bounds)?)
             }
-            _ if self.tabulate(truth)? => Ok(true),
+            _ if self.tabulate(truth)? || self.bound_each(truth)? => Ok(true),
             // A check on two variables misses little, and costs no memory.
             _ if self.fields(truth, u64::MAX, 2).is_some() => Ok(false),
             _ => self.add_clause(&[truth], false),

@@ -97,6 +97,8 @@ fn step<S: Simd, L: Lane>(simd: S, parent: &[L], row: &[L], child: &mut [L]) -> 
 }
 
 /// How many solutions there are, and the literals of those that are wanted.
+pub type Covers = (u64, Vec<Vec<Literal>>);
+
 #[inline(always)]
 pub fn search<S: Simd, L: Lane>(
     simd: S,
@@ -104,7 +106,7 @@ pub fn search<S: Simd, L: Lane>(
     quest: Quest,
     memory: &mut Vec<u64>,
     meter: &mut Meter,
-) -> Result<Option<(u64, Vec<Vec<Literal>>)>, Limit> {
+) -> Result<Option<Covers>, Limit> {
     // With a constant width the loop over a node's vectors goes.
     if table.width == L::Vector::<S>::LEN {
         search_of_width(simd, table, L::Vector::<S>::LEN, quest, memory, meter)
@@ -121,7 +123,7 @@ fn search_of_width<S: Simd, L: Lane>(
     quest: Quest,
     memory: &mut Vec<u64>,
     meter: &mut Meter,
-) -> Result<Option<(u64, Vec<Vec<Literal>>)>, Limit> {
+) -> Result<Option<Covers>, Limit> {
     let mut nodes = aligned::<L>(memory, width);
     // Each node is in one of these, and both have room for all.
     let (mut stack, mut stack_count) = (vec![Pending::default()], 1);

@@ -8,7 +8,7 @@ mod kernel;
 mod table;
 
 use fearless_simd::{Level, dispatch};
-use kernel::Lane;
+use kernel::{Covers, Lane};
 use table::Table;
 
 use super::propagator::Propagator;
@@ -72,7 +72,7 @@ fn search_in<L: Lane>(
     quest: Quest,
     scratch: &mut Scratch,
     meter: &mut Meter,
-) -> Result<Option<(u64, Vec<Vec<Literal>>)>, Limit> {
+) -> Result<Option<Covers>, Limit> {
     let table = Table::<L>::new(propagator, groups, &mut scratch.table);
     dispatch!(Level::new(), simd => kernel::search(simd, &table, quest, &mut scratch.nodes, meter))
 }

@@ -1,8 +1,8 @@
 //! For each open literal, the bits of a node that survive taking it.
 
 use super::kernel::{Lane, VECTOR_BYTES, aligned};
+use crate::lists::Lists;
 use crate::propagate::Literal;
-use crate::propagate::lists::Lists;
 use crate::propagate::propagator::Propagator;
 
 pub struct Table<'t, L> {
@@ -37,7 +37,7 @@ impl<'t, L: Lane> Table<'t, L> {
                 let (lane, bit) = (lane as usize, filled[lane as usize]);
                 filled[lane] += 1;
                 row_at[lane * L::BITS + bit] = literals.len() as u32;
-                root[lane] = root[lane] | L::bit(bit);
+                root[lane] |= L::bit(bit);
                 (lane, L::bit(bit))
             }));
             literals.push(literal);
@@ -58,12 +58,12 @@ impl<'t, L: Lane> Table<'t, L> {
                 exclusions.sets[set].iter().flat_map(|&mask| propagator.alive.among(mask));
             members.for_each(|member| {
                 for &(lane, bit) in &places[row_of[member] as usize] {
-                    outside[lane] = outside[lane] & !bit;
+                    outside[lane] &= !bit;
                 }
             });
             for &row in holders {
                 let row = &mut rows[row * width..][..width];
-                row.iter_mut().zip(&outside).for_each(|(kept, &outside)| *kept = *kept & outside);
+                row.iter_mut().zip(&outside).for_each(|(kept, &outside)| *kept &= outside);
             }
         }
         for (row, places) in places.iter().enumerate() {

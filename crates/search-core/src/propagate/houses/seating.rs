@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::{LANES, VECTORS};
+use crate::lists::Lists;
 use crate::propagate::Variable;
-use crate::propagate::lists::Lists;
 
 /// For each variable, its lane. It moves variables at random, rarely for the worse.
 pub fn seats(variables: usize, houses: &[&[Variable]]) -> Vec<usize> {

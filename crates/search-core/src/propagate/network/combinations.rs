@@ -62,7 +62,8 @@ pub fn list_combinations(
 fn shared_weights(sum: &Sum) -> Option<&[i64]> {
     let weights = &sum.terms.first()?.weights;
     let is_small = sum.terms.len() <= weights.len() && weights.len() <= MOST_VALUES;
-    (is_small && sum.terms.iter().all(|term| term.weights == *weights)).then_some(weights)
+    let is_shared = sum.terms.iter().all(|term| term.weights == *weights);
+    (is_small && is_shared && !sum.is_bottleneck).then_some(weights)
 }
 
 fn sets_that_make(sum: &Sum, weights: &[i64]) -> Vec<usize> {

@@ -2,8 +2,8 @@
 //! into k sets whose members exclude each other, then exactly one of each set is taken.
 
 use super::Exclusions;
+use crate::lists::Lists;
 use crate::propagate::bits::Bits;
-use crate::propagate::lists::Lists;
 use crate::propagate::{Literal, Problem};
 use crate::{Limit, Meter};
 

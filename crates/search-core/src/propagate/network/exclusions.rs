@@ -1,7 +1,7 @@
 //! What each literal rules out, as masks.
 
+use crate::lists::Lists;
 use crate::propagate::bits::{Bits, Mask};
-use crate::propagate::lists::Lists;
 use crate::propagate::{Literal, Problem};
 
 /// To take a literal is to remove every other member of its sets.

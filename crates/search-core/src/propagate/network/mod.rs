@@ -10,9 +10,9 @@ use prices::Priced;
 
 use super::bits::Bits;
 use super::houses::Houses;
-use super::lists::Lists;
 use super::problem::Sum;
 use super::{Literal, Problem, Variable};
+use crate::lists::Lists;
 use crate::{Budget, Limit};
 
 pub struct Network {
@@ -84,9 +84,9 @@ impl Network {
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let members = [&problem.cliques, &problem.covers, &problem.implied_covers];
-        let members: usize = members.iter().map(|lists| lists.item_count()).sum();
-        budget
-            .admit::<[usize; 8]>(2 * problem.literal_count() + members + problem.conflicts.len())?;
+        let members: usize = members.iter().map(|lists| lists.items().len()).sum();
+        let entries = problem.literal_count() + members + problem.conflicts.len();
+        budget.admit::<u8>(64 * entries + problem.search_bytes())?;
         let (mut possible, mut exclusions) = ruled_out(&problem);
         let mut combinations = 0;
         if inferences.combinations {

@@ -261,7 +261,7 @@ impl<'a> Propagator<'a> {
                 self.work += 1;
                 if !event.is_removal() {
                     self.exclude(event.literal())?;
-                } else if network.watchers.item_count() > 0 {
+                } else if !network.watchers.items().is_empty() {
                     self.changed.push(network.problem.owners[event.literal()]);
                 }
                 self.visit_nogoods(event)?;

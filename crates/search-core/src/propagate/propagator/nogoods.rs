@@ -1,8 +1,8 @@
 //! Sets of events that must not all happen. Each is watched at two events that do not hold yet.
 
 use super::{Clash, Propagator, Reason};
+use crate::lists::Lists;
 use crate::propagate::Event;
-use crate::propagate::lists::Lists;
 
 #[derive(Clone, Default)]
 pub struct Nogoods {
@@ -56,7 +56,7 @@ impl Propagator<'_> {
         let kept = ranked.partition_point(|&nogood| glues[nogood] <= ALWAYS_USEFUL);
         ranked.truncate(kept.midpoint(ranked.len()));
         ranked.sort_unstable();
-        self.work += events.item_count() as u64 / 4;
+        self.work += events.items().len() as u64 / 4;
         ranked.into_iter().all(|nogood| self.add_nogood(&events[nogood], glues[nogood]))
             && self.propagate().is_ok()
     }

@@ -64,18 +64,26 @@ impl Propagator<'_> {
         self.ranges.bounds[sum]
     }
 
-    /// From now on the objective must exceed this. No decision may stand.
+    /// From now on the objective must exceed this. Returns `false` if it never can.
     pub fn demand_more_than(&mut self, value: i64) -> bool {
         let objective = self.network.objective();
         let priced = self.network.priced.as_ref().map(|priced| priced.floor(value + 1));
-        for (sum, floor) in (objective..).zip([value + 1].into_iter().chain(priced)) {
-            if floor > self.total(sum).high {
-                return false;
-            }
-            self.ranges.bounds[sum].low = floor;
-            self.pending.push(sum);
-        }
-        self.propagate().is_ok()
+        let mut floors = (objective..).zip([value + 1].into_iter().chain(priced));
+        floors.all(|(sum, floor)| self.demand_at_least(sum, floor))
+    }
+
+    /// Raises a sum's bound for good, from the next propagation on. Returns `false` if the sum can
+    /// never reach it.
+    pub fn demand_at_least(&mut self, sum: usize, floor: i64) -> bool {
+        self.ranges.bounds[sum].low = floor;
+        self.pending.push(sum);
+        floor <= self.ranges.bounds[sum].high
+    }
+
+    /// Has the objective looked at again, after going back to where its bound was lower.
+    #[inline]
+    pub fn review_objective(&mut self) {
+        (self.network.objective()..self.network.sums.len()).for_each(|sum| self.pending.push(sum));
     }
 
     #[inline]

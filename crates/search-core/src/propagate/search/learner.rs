@@ -102,13 +102,12 @@ impl<'a> Learner<'a> {
             !self.propagator.add_nogood(&nogood, 0) || self.propagator.propagate().is_err();
     }
 
-    /// Rules out every solution that is no better than the one that was just found.
-    pub fn demand_better(&mut self) {
-        let objective = self.propagator.network.objective();
-        let value = self.propagator.total(objective).low;
-        self.incumbent = Some(self.propagator.taken.clone());
+    /// Rules out every solution that is no better than one with these literals and this value.
+    pub fn demand_better(&mut self, taken: Bits, value: i64) {
+        self.incumbent = Some(taken);
         self.retreat(0);
-        self.is_finished = !self.propagator.demand_more_than(value);
+        self.is_finished =
+            !self.propagator.demand_more_than(value) || self.propagator.propagate().is_err();
     }
 
     fn choose(&mut self) -> Option<Event> {

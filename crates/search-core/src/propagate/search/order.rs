@@ -16,6 +16,8 @@ pub enum Order {
 pub struct Chooser {
     order: Order,
     blame: Vec<u32>,
+    /// Until then no group is better than one of two.
+    has_blamed: bool,
     /// Breaks ties.
     pub random: Option<Rng>,
 }
@@ -25,7 +27,7 @@ impl Chooser {
     const COMPARED: usize = 1024;
 
     pub fn new(network: &Network, order: Order) -> Self {
-        Self { order, blame: vec![1; network.groups.len()], random: None }
+        Self { order, blame: vec![1; network.groups.len()], has_blamed: false, random: None }
     }
 
     /// An open group, or `None` at a solution. `settled` counts the leading candidates that are
@@ -51,7 +53,7 @@ impl Chooser {
                 }
             }
             (compared, scanned) = (compared + usize::from(size > 1), scanned + 1);
-            if compared == Self::COMPARED {
+            if compared == Self::COMPARED || size == 2 && !self.has_blamed {
                 break;
             }
         }
@@ -66,6 +68,7 @@ impl Chooser {
         if !network.possible.contains(literal) {
             return;
         }
+        self.has_blamed = true;
         let mut mark = |group: Variable| self.blame[group] = self.blame[group].saturating_add(1);
         for event in [Event::taken(literal), Event::removed(literal)] {
             match propagator.entry(event).reason {

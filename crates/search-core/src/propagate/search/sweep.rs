@@ -8,9 +8,10 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use num_bigint::BigUint;
 
 use super::tick;
+use crate::lists::Lists;
 use crate::propagate::bits::Bits;
 use crate::propagate::propagator::Propagator;
-use crate::propagate::{Event, Literal, Network, Solution, Variable};
+use crate::propagate::{Event, Literal, Network, Problem, Solution, Variable};
 use crate::{Budget, Limit};
 
 pub struct Sweep<'a> {
@@ -23,6 +24,7 @@ pub struct Sweep<'a> {
     /// The first and the last stage of each sum, then of each nogood.
     spans: Vec<(usize, usize)>,
     cuts: Vec<Option<Cut>>,
+    later: Later,
     at_start: Bits,
     keys: Vec<u64>,
     remainders: Vec<Remainder>,
@@ -35,11 +37,17 @@ pub struct Sweep<'a> {
 
 /// What the variables before some stage can pass on to the rest.
 struct Cut {
-    later: Bits,
     sums: Vec<usize>,
     nogoods: Vec<usize>,
     /// Earlier variables that share a table or a check with a later one.
     remembered: Vec<Variable>,
+}
+
+/// The literals of the variables from some stage on.
+struct Later {
+    by_stage: Lists<Variable>,
+    stage: usize,
+    literals: Bits,
 }
 
 #[derive(Default)]
@@ -86,6 +94,11 @@ impl<'a> Sweep<'a> {
         Self {
             spans: sums.chain(nogoods).collect(),
             cuts: order.iter().map(|_| None).collect(),
+            later: Later {
+                by_stage: Lists::grouped(order.len(), stages.iter().copied().zip(0..)),
+                stage: order.len(),
+                literals: Bits::empty(problem.literal_count()),
+            },
             at_start: propagator.alive.clone(),
             keys: vec![],
             remainders: vec![solved],
@@ -210,8 +223,9 @@ impl<'a> Sweep<'a> {
         let is_new = self.cuts[stage].is_none();
         let cut = self.cuts[stage]
             .get_or_insert_with(|| Cut::new(network, &self.stages, &self.spans, stage));
-        let longest =
-            2 * (cut.later.words.len() + cut.sums.len()) + cut.nogoods.len() + cut.remembered.len();
+        self.later.move_to(stage, &network.problem);
+        let later = &self.later.literals.words;
+        let longest = 2 * (later.len() + cut.sums.len()) + cut.nogoods.len() + cut.remembered.len();
         budget.reserve(&mut self.keys, 1 + longest)?;
         self.keys.push(stage as u64);
         for &sum in &cut.sums {
@@ -231,16 +245,27 @@ impl<'a> Sweep<'a> {
                 variables.iter().fold(0, |both, &of| both << 32 | propagator.only(of) as u64),
             );
         }
-        for (word, later) in cut.later.words.iter().enumerate() {
+        for (word, later) in later.iter().enumerate() {
             let removed = later & self.at_start.words[word] & !propagator.alive.words[word];
             if removed != 0 {
                 self.keys.extend([word as u64, removed]);
             }
         }
         if is_new {
-            self.propagator.work += (self.stages.len() + self.spans.len()) as u64 / 2;
+            self.propagator.work += (network.problem.tables.len() + self.spans.len()) as u64 / 2;
         }
         Ok(())
+    }
+}
+
+impl Later {
+    fn move_to(&mut self, stage: usize, problem: &Problem) {
+        let literals = |stages: Range<usize>| {
+            stages.flat_map(|stage| &self.by_stage[stage]).flat_map(|&of| problem.literals(of))
+        };
+        literals(self.stage..stage).for_each(|literal| self.literals.remove(literal));
+        literals(stage..self.stage).for_each(|literal| self.literals.insert(literal));
+        self.stage = stage;
     }
 }
 
@@ -248,7 +273,7 @@ impl Cut {
     fn new(network: &Network, stages: &[usize], spans: &[(usize, usize)], stage: usize) -> Self {
         let problem = &network.problem;
         let is_later = |&variable: &Variable| stages[variable] >= stage;
-        let later = (0..stages.len()).filter(is_later).flat_map(|of| problem.literals(of));
+
         let crossing = |spans: &[(usize, usize)]| {
             (0..spans.len()).filter(|&at| spans[at].0 < stage && stage <= spans[at].1).collect()
         };
@@ -259,7 +284,6 @@ impl Cut {
         let mut remembered: Vec<_> = shared.filter(|variable| !is_later(variable)).collect();
         remembered.sort_unstable();
         remembered.dedup();
-        let later = Bits::of(problem.literal_count(), later);
-        Self { later, sums: crossing(sums), nogoods: crossing(nogoods), remembered }
+        Self { sums: crossing(sums), nogoods: crossing(nogoods), remembered }
     }
 }

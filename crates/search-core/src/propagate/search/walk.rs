@@ -1,4 +1,4 @@
-//! Depth-first search that meets each solution once.
+//! Depth-first search that meets each solution once. The objective's bound may rise on the way.
 
 use fastrand::Rng;
 
@@ -33,6 +33,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 let Some((literal, settled)) = self.path.pop() else { return Ok(Pause::Finished) };
                 self.settled = settled;
                 self.propagator.backtrack(self.propagator.level() - 1);
+                self.propagator.review_objective();
                 self.propagator.impose([Event::removed(literal)])
             } else if let Some(group) = self.chooser.choose(self.propagator, &mut self.settled) {
                 tick(meter, self.propagator, &mut polled)?;

@@ -1,25 +1,30 @@
 //! Searches for the best solution. Several take turns, and the first to finish answers.
 
 use super::Solver;
-use crate::Limit;
 use crate::propagate::propagator::Propagator;
-use crate::propagate::search::{Learner, Packer, Pause, Walk};
-use crate::propagate::{Event, Solution, Weighted};
+use crate::propagate::search::{Learner, Order, Packer, Pause, Walk};
+use crate::propagate::{Event, Solution};
+use crate::{Limit, Meter};
 
 impl<'a> Solver<'a> {
     /// A solution with the greatest objective.
     pub fn best(self) -> Result<Option<Solution>, Limit> {
-        if !self.network.problem.bottleneck.is_empty() {
-            return self.widen_bottleneck(&self.network.problem.bottleneck);
+        if self.network.problem.has_bottleneck() {
+            return self.widen_bottleneck();
         }
-        let Some(root) = self.root() else { return Ok(None) };
+        let Some(mut root) = self.root() else { return Ok(None) };
         if !self.tactics.learning {
-            return self.branch_and_bound(root);
+            let walk = Some(Walk::new(&mut root, self.order()));
+            let mut rivals = Rivals { learner: None, walk, best: None };
+            rivals.advance(u64::MAX, &mut self.budget.meter())?;
+            return Ok(rivals.into_best());
         }
         let mut packer = self.packer(&root);
-        let mut sweep = self.tactics.remembering.then(|| self.sweep(&root, true));
+        let mut sweep = self.tactics.remembering.then(|| self.sweep(&root, true)).transpose()?;
         let (mut until, mut effort) = (root.work, self.tactics.patience.max(1));
-        let (mut learner, mut best, budget) = (Learner::new(root), None, self.budget);
+        let (learner, budget) = (Some(Learner::new(self.copy(&root)?)), self.budget);
+        let walk = self.tactics.turns.then(|| Walk::new(&mut root, Order::Fixed));
+        let mut rivals = Rivals { learner, walk, best: None };
         loop {
             until += effort;
             if let Some(packer) = &mut packer
@@ -27,13 +32,7 @@ impl<'a> Solver<'a> {
             {
                 return Ok(found);
             }
-            let mut improve = || loop {
-                match learner.advance(until, &mut budget.meter())? {
-                    Pause::Found => best = Some(learner.propagator.solution()),
-                    pause => return Ok(pause == Pause::Finished),
-                }
-                learner.demand_better();
-            };
+            let mut improve = || rivals.advance(until, &mut budget.meter());
             let mut remember =
                 || sweep.as_mut().map_or(Ok(false), |sweep| sweep.advance(until, budget));
             let (is_proved, is_swept) =
@@ -41,12 +40,12 @@ impl<'a> Solver<'a> {
                     rayon::join(improve, remember)
                 } else {
                     match improve()? {
-                        true => return Ok(best),
+                        true => return Ok(rivals.into_best()),
                         false => (Ok(false), remember()),
                     }
                 };
             match (is_proved?, is_swept) {
-                (true, _) => return Ok(best),
+                (true, _) => return Ok(rivals.into_best()),
                 (_, Ok(true)) => return sweep.map_or(Ok(None), |sweep| sweep.best(budget)),
                 (_, Err(Limit::Memory)) => sweep = None,
                 (_, is_swept) => _ = is_swept?,
@@ -64,43 +63,79 @@ impl<'a> Solver<'a> {
         self.tactics.packing.then(|| Packer::new(root)).flatten()
     }
 
-    /// Starts again after each better solution.
-    fn branch_and_bound(&self, mut root: Propagator) -> Result<Option<Solution>, Limit> {
-        let (objective, mut best) = (root.network.objective(), None);
+    /// Asks for any solution, with an ever higher floor. Each such question keeps the symmetries of
+    /// the values that remain.
+    fn widen_bottleneck(&self) -> Result<Option<Solution>, Limit> {
+        let Some(mut best) = self.with_floor(i64::MIN)? else { return Ok(None) };
+        let (mut stride, mut too_high) = (1i64, i64::MAX);
         loop {
-            let mut walk = Walk::new(&mut root, self.order());
-            if walk.advance(u64::MAX, &mut self.budget.meter())? != Pause::Found {
-                return Ok(best);
+            let values = self.network.problem.bottleneck.iter().map(|sum| sum.value_in(&best));
+            let value = values.min().unwrap_or(0);
+            if value + 1 == too_high {
+                return Ok(Some(best));
             }
-            best = Some(walk.propagator.solution());
-            let value = walk.propagator.total(objective).low;
-            drop(walk);
-            if !root.demand_more_than(value) {
-                return Ok(best);
+            let floor = value.saturating_add(stride).min(value.midpoint(too_high));
+            match self.with_floor(floor)? {
+                Some(better) => (best, stride) = (better, stride.saturating_mul(2)),
+                None => (too_high, stride) = (floor, 1),
             }
         }
     }
 
-    /// Asks for any solution, with ever more values ruled out. Each such question keeps the
-    /// symmetries of the values that remain.
-    fn widen_bottleneck(&self, terms: &[Weighted]) -> Result<Option<Solution>, Limit> {
-        let problem = &self.network.problem;
-        let at_least = |floor: i64| {
-            let literals = terms.iter().flat_map(|term| problem.weighed(term));
-            let too_light = literals.filter(|&(_, weight)| weight < floor);
-            let removals = too_light.map(|(literal, _)| Event::removed(literal));
-            let givens = self.givens.iter().copied().chain(removals).collect();
-            Solver { givens, ..*self }.some(1).map(|mut found| found.pop())
-        };
-        let Some(mut best) = at_least(i64::MIN)? else { return Ok(None) };
-        let mut stride = 1i64;
-        loop {
-            let weights = terms.iter().map(|term| term.weights[best[term.variable]]);
-            match at_least(weights.min().unwrap_or(0).saturating_add(stride))? {
-                Some(better) => (best, stride) = (better, stride.saturating_mul(2)),
-                None if stride == 1 => return Ok(Some(best)),
-                None => stride = 1,
+    /// A solution in which every sum of the bottleneck reaches `floor`.
+    fn with_floor(&self, floor: i64) -> Result<Option<Solution>, Limit> {
+        let (problem, mut givens) = (&self.network.problem, self.givens.clone());
+        for sum in &problem.bottleneck {
+            let least = sum.least_for(floor);
+            if least > sum.most {
+                return Ok(None);
+            } else if let [term] = &sum.terms[..] {
+                let too_light = problem.weighed(term).filter(|&(_, weight)| weight < least);
+                givens.extend(too_light.map(|(literal, _)| Event::removed(literal)));
             }
         }
+        Ok(Solver { givens, floor, ..*self }.some(1)?.pop())
+    }
+}
+
+/// Searches by branch and bound, each of which hears of what the other finds.
+struct Rivals<'w, 'a> {
+    learner: Option<Learner<'a>>,
+    walk: Option<Walk<'w, 'a>>,
+    best: Option<(i64, Solution)>,
+}
+
+impl Rivals<'_, '_> {
+    /// Says whether one of them proved the best before its work passed `until`.
+    fn advance(&mut self, until: u64, meter: &mut Meter) -> Result<bool, Limit> {
+        loop {
+            let mut turn = None;
+            if let Some(learner) = &mut self.learner {
+                turn = Some((learner.advance(until, meter)?, &learner.propagator));
+            }
+            if let (None | Some((Pause::Tired, _)), Some(walk)) = (turn, &mut self.walk) {
+                turn = Some((walk.advance(until, meter)?, walk.propagator));
+            }
+            let Some((Pause::Found, found)) = turn else {
+                return Ok(matches!(turn, Some((Pause::Finished, _))));
+            };
+            let value = found.total(found.network.objective()).low;
+            // The walk may have been paused at a solution before the bound rose.
+            if self.best.as_ref().is_some_and(|&(best, _)| value <= best) {
+                continue;
+            }
+            let taken = found.taken.clone();
+            self.best = Some((value, found.solution()));
+            if let Some(learner) = &mut self.learner {
+                learner.demand_better(taken, value);
+            }
+            if self.walk.as_mut().is_some_and(|walk| !walk.propagator.demand_more_than(value)) {
+                return Ok(true);
+            }
+        }
+    }
+
+    fn into_best(self) -> Option<Solution> {
+        self.best.map(|(_, solution)| solution)
     }
 }

@@ -1,6 +1,7 @@
 //! Decides which search answers a question, and when a dearer one is worth starting.
 
 mod best;
+mod some;
 
 use std::cell::RefCell;
 
@@ -9,9 +10,7 @@ use rayon::prelude::*;
 
 use super::cover;
 use super::propagator::Propagator;
-use super::search::{
-    Learner, Order, Pause, Sweep, Task, Walk, break_symmetries, estimate_work, split,
-};
+use super::search::{Order, Pause, Sweep, Task, Walk, estimate_work, split};
 use super::symmetry::{Symmetry, symmetries};
 use super::{Event, Harvest, Lattice, Network, Quest, Solution, Variable};
 use crate::{Budget, Limit};
@@ -27,6 +26,8 @@ pub struct Tactics {
     pub remembering: bool,
     pub symmetry: bool,
     pub packing: bool,
+    /// Whether a search that does not learn goes on beside the one that does.
+    pub turns: bool,
     /// How much work a simple search may do before a dearer one starts.
     pub patience: u64,
 }
@@ -35,11 +36,11 @@ pub struct Solver<'a> {
     network: &'a Network,
     lattices: &'a [Lattice],
     givens: Vec<Event>,
+    /// What each sum of the bottleneck must reach.
+    floor: i64,
     tactics: Tactics,
     budget: &'a Budget<'a>,
 }
-
-const STEPS_FOR_A_UNIT_OF_PATIENCE: u64 = 20;
 
 thread_local! {
     static COVER_SCRATCH: RefCell<cover::Scratch> = RefCell::default();
@@ -54,13 +55,22 @@ impl<'a> Solver<'a> {
         tactics: Tactics,
         budget: &'a Budget<'a>,
     ) -> Self {
-        Self { network, lattices, givens, tactics, budget }
+        Self { network, lattices, givens, floor: i64::MIN, tactics, budget }
     }
 
     /// `None` if propagation alone shows that there is no solution.
     fn root(&self) -> Option<Propagator<'a>> {
         let mut root = Propagator::new(self.network)?;
+        for (at, sum) in self.network.sums.iter().enumerate().filter(|(_, sum)| sum.is_bottleneck) {
+            root.demand_at_least(at, sum.least_for(self.floor)).then_some(())?;
+        }
         root.impose(self.givens.iter().copied()).ok().map(|()| root)
+    }
+
+    /// A propagator for one more search, if there is room.
+    fn copy(&self, root: &Propagator<'a>) -> Result<Propagator<'a>, Limit> {
+        self.budget.admit::<u8>(self.network.problem.search_bytes())?;
+        Ok(root.clone())
     }
 
     /// How many of the symmetries that are looked for keep the constraints and the givens.
@@ -81,54 +91,6 @@ impl<'a> Solver<'a> {
             && visit(walk.propagator.solution())?
         {}
         Ok(())
-    }
-
-    /// That many solutions, or all that there are.
-    pub fn some(self, wanted: usize) -> Result<Vec<Solution>, Limit> {
-        if let Some(harvest) = self.in_houses(wanted)? {
-            return Ok(harvest.solutions);
-        }
-        let Some(mut root) = self.root() else { return Ok(vec![]) };
-        let patience = if self.tactics.learning { self.tactics.patience } else { u64::MAX };
-        let most_steps = patience.saturating_mul(STEPS_FOR_A_UNIT_OF_PATIENCE);
-        if let Some(covers) = self.cover(&root, Quest { wanted, most_steps })? {
-            return Ok(covers.solutions);
-        }
-        let (mut meter, mut solutions) = (self.budget.meter(), vec![]);
-        let until = root.work.saturating_add(patience);
-        let mut walk = Walk::new(&mut root, self.order());
-        while solutions.len() < wanted {
-            match walk.advance(until, &mut meter)? {
-                Pause::Found => solutions.push(walk.propagator.solution()),
-                Pause::Finished => return Ok(solutions),
-                Pause::Tired => break,
-            }
-        }
-        drop(walk);
-        if solutions.len() < wanted { self.learn(root, wanted) } else { Ok(solutions) }
-    }
-
-    fn learn(&self, root: Propagator<'a>, wanted: usize) -> Result<Vec<Solution>, Limit> {
-        const PATIENCE_BEFORE_SYMMETRY: u64 = 50;
-        let (mut meter, mut solutions) = (self.budget.meter(), vec![]);
-        let until = root.work + self.tactics.patience * PATIENCE_BEFORE_SYMMETRY;
-        let mut learner = Learner::new(root);
-        if wanted == 1
-            && learner.advance(until, &mut meter)? == Pause::Tired
-            && let Some(mut root) = self.root()
-        {
-            let (symmetries, known) = (self.symmetries(&root)?, root.trail.len());
-            if break_symmetries(&mut root, &symmetries, &mut meter)?.is_err() {
-                return Ok(solutions);
-            } else if root.trail.len() > known {
-                learner = Learner::new(root);
-            }
-        }
-        while solutions.len() < wanted && learner.advance(u64::MAX, &mut meter)? == Pause::Found {
-            solutions.push(learner.propagator.solution());
-            learner.exclude_solution();
-        }
-        Ok(solutions)
     }
 
     pub fn count(self) -> Result<BigUint, Limit> {
@@ -155,6 +117,7 @@ impl<'a> Solver<'a> {
             Ok(&task.weight * count)
         };
         if self.budget.threads() > 1 {
+            self.budget.admit::<u8>(self.budget.threads() * self.network.problem.search_bytes())?;
             tasks.par_iter().with_max_len(1).map_init(|| root.clone(), count).sum()
         } else {
             tasks.iter().map(|task| count(&mut root, task)).sum()
@@ -183,7 +146,7 @@ impl<'a> Solver<'a> {
         } else {
             MOST_WORK_ON_TRUST.min(rival / 50.0)
         };
-        let (mut sweep, mut effort) = (self.sweep(root, false), self.tactics.patience / 4 + 1);
+        let (mut sweep, mut effort) = (self.sweep(root, false)?, self.tactics.patience / 4 + 1);
         loop {
             match sweep.advance(root.work + effort, self.budget) {
                 Ok(true) => return Ok(Some(sweep.count())),
@@ -198,7 +161,7 @@ impl<'a> Solver<'a> {
     }
 
     /// A lattice is swept along its longer side, so that the frontier is short.
-    fn sweep(&self, root: &Propagator<'a>, is_optimising: bool) -> Sweep<'a> {
+    fn sweep(&self, root: &Propagator<'a>, is_optimising: bool) -> Result<Sweep<'a>, Limit> {
         let network = root.network;
         let is_wide =
             |lattice: &&Lattice| lattice.sizes.len() > 2 && lattice.sizes[1] > lattice.sizes[0];
@@ -207,7 +170,7 @@ impl<'a> Solver<'a> {
         let mut is_placed = vec![false; network.problem.variable_count()];
         let mut order: Vec<Variable> = by_columns.chain(0..is_placed.len()).collect();
         order.retain(|&of| !network.is_derived(of) && !std::mem::replace(&mut is_placed[of], true));
-        Sweep::new(root.clone(), order, is_optimising)
+        Ok(Sweep::new(self.copy(root)?, order, is_optimising))
     }
 
     fn symmetries(&self, root: &Propagator) -> Result<Vec<Symmetry>, Limit> {

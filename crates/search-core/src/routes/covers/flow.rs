@@ -56,7 +56,7 @@ impl Flow {
             .zip(0..)
             .flat_map(|(arc, index)| [(arc.ends[0], (index, 0)), (arc.ends[1], (index, 1))]);
         let mut flow = Self {
-            at: Lists::grouped(vertices, ends, budget)?,
+            at: Lists::try_grouped(vertices, ends, budget)?,
             arcs,
             cost: 0,
             work: 0,

@@ -44,8 +44,8 @@ impl Tours {
         }
         if ending == Ending::Closed && states == 1 {
             network.steps = Default::default();
-            network.steps.push([Step { to: SINK, cost: 0 }], budget)?;
-            network.steps.push([], budget)?;
+            network.steps.try_push([Step { to: SINK, cost: 0 }], budget)?;
+            network.steps.try_push([], budget)?;
         }
         let network = (states == length).then_some(network);
         Ok(Self { network, closed_starts: starts, only_backtracking: false })

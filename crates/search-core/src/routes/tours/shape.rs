@@ -20,7 +20,7 @@ impl<'a> Shape<'a> {
     pub(in crate::routes) fn new(network: &'a Network, budget: &Budget) -> Result<Self, Limit> {
         let mut around = Lists::default();
         for list in network.neighbours(budget)?.iter() {
-            around.push(list.iter().copied().filter(|&node| node > SINK), budget)?;
+            around.try_push(list.iter().copied().filter(|&node| node > SINK), budget)?;
         }
         let exits = network.nodes().map(|node| network.cost(node, SINK)).collect();
         let remoteness = around.distances([SOURCE], budget)?;
@@ -38,7 +38,8 @@ impl<'a> Shape<'a> {
             let colours: Vec<_> = distances.iter().map(|distance| distance % 2 == 0).collect();
             let differ =
                 |node: Node, other: Node| colours[node as usize] != colours[other as usize];
-            let alternates = |node| self.around[node].iter().all(|&other| differ(node, other));
+            let alternates =
+                |node: Node| self.around[node].iter().all(|&other| differ(node, other));
             self.inner().all(alternates).then_some(colours)
         };
         // The source may have steps to both colours, or may be all that joins two parts.
