@@ -52,18 +52,15 @@ impl Tabulator<'_> {
         let layout = self.layout;
         if let Some((digit, alphabet)) = layout.digit(place) {
             for (code, value) in alphabet.values().enumerate() {
-                if !test.contains(self.symbol(place, value)) {
-                    self.builder.forbid(digit, code);
-                }
+                self.builder.allow(digit, code, test.contains(self.symbol(place, value)));
             }
         }
+        let needs_piece = !test.contains(self.symbol(place, 0));
         for cover in &layout.covers[place] {
-            if !test.contains(self.symbol(place, cover.value)) {
-                self.builder.forbid(cover.digit, cover.code);
-            } else if !test.contains(self.symbol(place, 0)) {
-                let others =
-                    (0..=layout.windows[cover.digit].mask as usize).filter(|&it| it != cover.code);
-                others.for_each(|code| self.builder.forbid(cover.digit, code));
+            let passes = test.contains(self.symbol(place, cover.value));
+            self.builder.allow(cover.digit, cover.code, passes);
+            if needs_piece && passes {
+                self.builder.allow_only(cover.digit, cover.code);
             }
         }
     }

@@ -131,9 +131,20 @@ impl<'a> OperatorsBuilder<'a> {
         self.lookups.push(vec![]);
     }
 
+    /// A code stays forbidden once it has been.
     #[inline]
-    pub fn forbid(&mut self, field: usize, code: usize) {
-        self.allowed[self.firsts[field] + code] &= !(1 << (self.carries.len() - 1));
+    pub fn allow(&mut self, field: usize, code: usize, is_allowed: bool) {
+        let rule = self.carries.len() - 1;
+        self.allowed[self.firsts[field] + code] &= !(u64::from(!is_allowed) << rule);
+    }
+
+    #[inline]
+    pub fn allow_only(&mut self, field: usize, code: usize) {
+        let others = !(1 << (self.carries.len() - 1));
+        let codes = &mut self.allowed[self.firsts[field]..self.firsts[field + 1]];
+        let kept = codes[code];
+        codes.iter_mut().for_each(|rules| *rules &= others);
+        codes[code] = kept;
     }
 
     /// Only a `Set` may be followed by another edit of its field, which then stands.

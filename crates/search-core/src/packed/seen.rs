@@ -40,7 +40,7 @@ impl Shard {
         if needed * if is_small { 12 } else { 4 } < 3 * self.capacity {
             return Ok(());
         }
-        let capacity = if is_small { 10 * needed } else { 9 * needed / 4 };
+        let capacity = if is_small { 14 * needed } else { 9 * needed / 4 };
         let old = std::mem::replace(&mut self.slots, Zeroed::new(capacity * words, budget)?);
         (self.capacity, self.count) = (capacity, 0);
         let (kept, mut states) = (self.fresh.len(), vec![]);
@@ -203,7 +203,11 @@ impl Seen {
 
     /// The members that came since it was last asked, in several lists.
     pub(super) fn take_fresh(&mut self) -> Vec<Vec<u64>> {
-        let lists = self.shards().map(|shard| std::mem::take(&mut shard.fresh));
+        let lists = self.shards().map(|shard| {
+            // The next list is likely to be as long, and a short one is dear to grow.
+            let next = Vec::with_capacity(shard.fresh.capacity().min(4 * BATCH));
+            std::mem::replace(&mut shard.fresh, next)
+        });
         lists.filter(|list| !list.is_empty()).collect()
     }
 

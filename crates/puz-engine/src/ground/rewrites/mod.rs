@@ -6,11 +6,14 @@
 
 mod knowledge;
 mod normal;
+mod reach;
 mod rule;
 mod split;
 mod symbols;
 
 pub use knowledge::Knowledge;
+use reach::Bundle;
+pub use reach::Reach;
 pub use rule::{Rule, Write};
 use search_core::{Budget, DisjointSets, Limit};
 use split::Splitter;
@@ -35,15 +38,7 @@ pub struct Rewrites {
     pub inexact: Vec<usize>,
     /// Rules that write nothing, one of which applies wherever its action fails.
     pub failures: Vec<Rule>,
-}
-
-/// What some starts may lead to, were places independent.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reach {
-    /// What each place may ever hold.
-    pub held: Vec<Symbols>,
-    /// The rules that may ever apply.
-    pub live_rules: Vec<usize>,
+    bundles: Vec<Bundle>,
 }
 
 impl Rewrites {
@@ -65,8 +60,10 @@ impl Rewrites {
         let is_exact = inexact.is_empty()
             && system.autos.is_empty()
             && required.iter().all(|&test| terms.only_field(test).is_some());
+        let empty = first_cell.map(|cell| bases[cell]);
         Ok(Some(Self {
-            empty: first_cell.map(|cell| bases[cell]),
+            bundles: Bundle::all(&rules, empty),
+            empty,
             bases,
             alphabet,
             rules,
@@ -74,30 +71,6 @@ impl Rewrites {
             inexact,
             failures,
         }))
-    }
-
-    /// Grows what each place holds at first, until no rule adds to it.
-    pub fn reach(&self, mut held: Vec<Symbols>, budget: &Budget) -> Result<Reach, Limit> {
-        let rules = &self.rules;
-        let (mut order, mut is_live) = (Vec::from_iter(0..rules.len()), vec![false; rules.len()]);
-        let (mut meter, mut has_grown) = (budget.meter(), true);
-        while std::mem::take(&mut has_grown) {
-            meter.work(rules.len() as u64)?;
-            order.retain(|&index| {
-                let rule = &rules[index];
-                is_live[index] = is_live[index] || rule.may_apply(&held);
-                for (place, write) in rule.writes.iter().filter(|_| is_live[index]) {
-                    let written = rule.written(write, &held);
-                    has_grown |= !written.is_within(held[*place]);
-                    held[*place] |= written;
-                }
-                !is_live[index] || rule.writes.iter().any(|write| write.1.source().is_some())
-            });
-            // Symbols then spread as fast against the order of the rules as with it.
-            order.reverse();
-        }
-        let live_rules = (0..rules.len()).filter(|&rule| is_live[rule]).collect();
-        Ok(Reach { held, live_rules })
     }
 
     pub fn symbols(&self, fields: &[i64]) -> Vec<Symbol> {
