@@ -70,7 +70,17 @@ pub struct System {
 }
 
 impl System {
-    pub fn new(instance: &Instance, view: View, budget: &Budget) -> Result<Self, Refusal> {
+    pub fn new(instance: &Instance, mut view: View, budget: &Budget) -> Result<Self, Refusal> {
+        if !view.anchors.is_empty() {
+            match Self::settled(instance, view.clone(), budget) {
+                Err(Refusal::Unfit(_)) => view.anchors.clear(),
+                anchored => return anchored,
+            }
+        }
+        Self::settled(instance, view, budget)
+    }
+
+    fn settled(instance: &Instance, view: View, budget: &Budget) -> Result<Self, Refusal> {
         let system = Self::lower(instance, view, budget)?;
         if system.view.style != Style::Cells || instance.model.ground_change == GroundChange::Never
         {

@@ -1,10 +1,13 @@
 //! Which whole-number fields make up a state.
 
+use std::collections::BTreeSet;
+
 use puz_model::{
     Block, Cell, Code, Grid, GroundChange, Instance, KindId, KindSet, Model, Slot, State, Thing,
 };
 use search_core::Budget;
 
+use super::lower::named_kinds;
 use super::{Bounds, Census, Palette};
 use crate::method::Refusal;
 
@@ -48,6 +51,8 @@ pub struct View {
     pub tokens: Vec<i64>,
     /// The conserved kinds of which there is exactly one piece.
     pub lone_kinds: Vec<KindId>,
+    /// The kinds that a move names as one cell, and of which there is one piece at the start.
+    pub anchors: Vec<KindId>,
     /// If known, the legend codes that the picture shows, in order. Tokens never meet the others.
     pub shown: Option<Vec<Code>>,
     /// A token's slides of more steps than this are one action. A [`super::Machine`] cannot run it.
@@ -88,11 +93,13 @@ impl View {
             .map(|entry| entry.1)
             .chain(instance.several.as_ref().map(|several| several.piece))
             .collect();
-        let is_lone = |&kind: &KindId| {
-            census.is_conserved(kind)
-                && pieces.iter().filter(|piece| piece.kind == kind).count() == 1
-        };
-        let lone_kinds = model.rules.kinds.ids().filter(is_lone).collect();
+        let rules = &model.rules;
+        let is_one = |&kind: &KindId| pieces.iter().filter(|piece| piece.kind == kind).count() == 1;
+        let conserved = rules.kinds.ids().filter(|&kind| census.is_conserved(kind));
+        let lone_kinds = conserved.filter(is_one).collect();
+        let operators = rules.operators().filter(|_| style != Style::Tokens);
+        let named = operators.flat_map(|operator| named_kinds(operator, rules));
+        let anchors = named.filter(is_one).collect::<BTreeSet<_>>().into_iter().collect();
         let mut view = Self {
             style,
             frame,
@@ -101,6 +108,7 @@ impl View {
             fields: vec![],
             tokens: vec![],
             lone_kinds,
+            anchors,
             shown: None,
             spelt_steps: i64::MAX,
             slots: model.slot_count(),

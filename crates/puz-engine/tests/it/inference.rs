@@ -108,6 +108,9 @@ fn warehouse(random: &mut Rng) -> String {
         "move kick { [player, box, _] -> [player, _, box] along orthogonal; cost 2 }",
         "move fill { [player, box, hole] -> [_, player, _] along orthogonal }",
         "move swap { [player, box] -> [box, player] along horizontal; cost 3 }",
+        "move drag for d in vertical { when player + d is _; cycle player - d, player, player + d }",
+        "move hop for d in diagonal { when player + d is _; put _ at player; put player at player + d }",
+        "move wish { when player is target and (2, 2) is _; put box at (2, 2) }",
     ];
     let goals = [
         "box on target",
@@ -223,6 +226,26 @@ fn dials_agree_with_the_interpreter() {
 #[test]
 fn pegs_agree_with_the_interpreter() {
     agree(pegs, 40);
+}
+
+#[test]
+fn a_push_is_found_however_it_is_spelt() {
+    let ready = "when player + d is box and player + 2 * d is _";
+    let pushes = [
+        "[player, box, _] -> [_, player, box] along d".into(),
+        format!("{ready}; cycle player, player + d, player + 2 * d"),
+        format!("{ready}; put _ at player; put player at player + d; put box at player + 2 * d"),
+    ];
+    for push in pushes {
+        let puzzle = Puzzle::new(format!(
+            "legend {{ '-' = floor; '.' = floor target; '$' = piece box; '@' = piece player }}\n\
+             grid \"\"\"\n@---.\n-$$--\n----.\n\"\"\"\n\
+             move walk {{ slide player along orthogonal }}\n\
+             move push for d in orthogonal {{ {push} }}\ngoal box on target\n{QUESTIONS}"
+        ));
+        assert_eq!(puzzle.method(&puzzle.questions()[0], &Shortcuts::default()), "inference");
+        puzzle.assert_agrees_with_plain(&Shortcuts::default());
+    }
 }
 
 fn reason(text: &str) -> String {

@@ -59,7 +59,13 @@ impl Lowering<'_> {
         match &binding.operator.matcher {
             Some(Matcher::Slide(slide)) => self.slides(slide, binding),
             Some(Matcher::Pattern(pattern)) => self.patterns(pattern, binding),
-            None => self.emit(binding, binding.blank.clone(), &mut |_, _| Ok(())),
+            None => {
+                for anchoring in self.anchorings(binding.operator, binding.scene) {
+                    let blank = binding.blank.clone();
+                    self.under(anchoring, |this| this.emit(binding, blank, &mut |_, _| Ok(())))?;
+                }
+                Ok(())
+            }
         }
     }
 

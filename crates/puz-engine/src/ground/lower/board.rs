@@ -24,7 +24,7 @@ impl Lowering<'_> {
                 let (spots, label) =
                     (self.spots_of(what, scene)?, self.wanted_label(ground, scene)?);
                 let mut parts = vec![];
-                if !self.is_lone(what) {
+                if self.lone_kind(what).is_none() {
                     parts.push(self.terms.any(spots.iter().map(|spot| spot.0)));
                 }
                 for (present, spot) in spots {
@@ -161,6 +161,9 @@ impl Lowering<'_> {
 
     /// Each place that may pass, with whether it does. Tokens come in no order.
     fn spots_of(&mut self, what: &Selector, scene: &Scene) -> Lowered<Vec<(Term, Spot)>> {
+        if let Some(spot) = self.settled_spot(what, scene) {
+            return Ok(vec![(Term::TRUE, spot)]);
+        }
         let (view, label) = (self.view, self.wanted_label(what, scene)?);
         let candidates: Vec<_> = if view.style == Style::Tokens && what.needs_piece() {
             let mut spots: Vec<_> =
@@ -198,16 +201,9 @@ impl Lowering<'_> {
         Ok(spots)
     }
 
-    /// Whether exactly one cell always passes.
-    fn is_lone(&self, what: &Selector) -> bool {
-        !what.open
-            && what.label.is_none()
-            && matches!(what.kinds.ids(), [kind] if self.view.lone_kinds.contains(kind))
-    }
-
     fn only_cell(&mut self, what: &Selector, scene: &Scene) -> Lowered<Symbolic> {
         let spots = self.spots_of(what, scene)?;
-        if !self.is_lone(what) {
+        if self.lone_kind(what).is_none() {
             let count = self.terms.sum(spots.iter().map(|spot| (spot.0, 1)), 0);
             let is_one = self.terms.is(count, 1);
             self.fail_unless(is_one)?;

@@ -188,6 +188,7 @@ impl Lowering<'_> {
         if !writes.is_empty() {
             self.move_tokens(&writes, draft)?;
         }
+        self.keep_anchors(draft)?;
         draft.before = draft.next.clone();
         Ok(())
     }

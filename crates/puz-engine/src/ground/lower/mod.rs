@@ -2,6 +2,7 @@
 
 mod actions;
 mod aggregates;
+mod anchors;
 mod board;
 mod clauses;
 mod edits;
@@ -18,6 +19,7 @@ mod variables;
 use puz_model::{Evaluator, ExprId, Halt, Instance, LocalId, Model, Reads, Value};
 use search_core::{Budget, Meter};
 
+pub use anchors::named_kinds;
 pub use scene::Scene;
 use symbolic::Symbolic;
 use thrift::Thrift;

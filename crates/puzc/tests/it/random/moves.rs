@@ -42,11 +42,11 @@ impl Writer {
         } else {
             String::new()
         };
-        let mut clauses =
-            Vec::from_iter((!self.pieces.is_empty() && self.percent(92)).then(|| self.matcher()));
-        if clauses.is_empty() {
-            clauses.push(self.effect());
-        }
+        let mut clauses = vec![match self.rng.u8(..100) {
+            0..10 if self.is_grid() && self.pieces.contains(&"hero") => self.step_by_hand(),
+            0..92 if !self.pieces.is_empty() => self.matcher(),
+            _ => self.effect(),
+        }];
         while self.percent(busy) && clauses.len() < 5 {
             clauses.push(self.clause(2));
         }
@@ -116,6 +116,20 @@ impl Writer {
         self.scope.cells.extend(["from".into(), "to".into(), "to".into()]);
         self.scope.directions.extend(self.is_grid().then(|| "dir".into()));
         matcher
+    }
+
+    /// What a pattern would do, spelt with the piece's name. Some of these lose or copy it.
+    fn step_by_hand(&mut self) -> String {
+        let clauses = self.pick(&[
+            "when hero + D is _; put _ at hero; put hero at hero + D",
+            "when hero + D is not wall; put hero at hero + D; put _ at hero",
+            "when hero + D is _; cycle hero, hero + D",
+            "cycle hero, hero + D",
+            "when hero + D + D is _; cycle hero, hero + D, hero + D + D",
+            "when hero + D is piece; put _ at hero + D",
+            "when hero + D is _; put hero at hero + D",
+        ]);
+        clauses.replace('D', &self.direction())
     }
 
     fn pattern(&mut self, kind: &str) -> String {
