@@ -46,7 +46,7 @@ pub fn symmetries(packing: &Packing) -> Option<Images> {
 }
 
 /// Where each place goes as a rectangle is mirrored in up to three ways, one for each bit.
-fn image(view: &View, [first, last]: [Pair; 2], way: u8) -> Option<Vec<Place>> {
+pub fn image(view: &View, [first, last]: [Pair; 2], way: u8) -> Option<Vec<Place>> {
     let (height, width) = (last.row - first.row, last.col - first.col);
     let mirrored = |cell| {
         let pair = view.frame.pair(cell);

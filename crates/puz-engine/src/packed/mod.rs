@@ -17,6 +17,7 @@ mod totals;
 
 use puz_model::Outcome;
 
+pub use mirrors::image;
 pub use packing::Packing;
 
 use self::flood::Flood;

@@ -1,9 +1,11 @@
 //! States that are a few coordinates, each of which every move changes by a table of its own.
 
+use fearless_simd::{Level, dispatch};
+
 use super::Window;
 
 /// A row is read in pieces of a fixed length, which are quick to combine.
-const PIECE: usize = 4;
+const PIECE: usize = 12;
 
 pub struct Product {
     moves: usize,
@@ -43,10 +45,10 @@ impl Product {
         out.resize(first + states.len() * self.moves + PIECE, 0);
         let live: Vec<_> = self.coordinates.iter().filter(|(window, _)| window.mask > 0).collect();
         let found = &mut out[first..];
-        match live[..] {
+        dispatch!(Level::new(), _ => match live[..] {
             [a, b] => self.combine(&[a, b], states, found),
             _ => self.combine(&live, states, found),
-        }
+        });
         out.truncate(first + states.len() * self.moves);
     }
 

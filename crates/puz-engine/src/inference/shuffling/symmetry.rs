@@ -7,8 +7,8 @@ use search_core::informed::{Shuffle, Shuffles, Spot};
 use search_core::ones;
 
 use super::tree::pieces_of;
-use crate::ground::Field;
 use crate::inference::{Stage, Task};
+use crate::packed;
 
 pub struct Symmetry {
     /// The image of each spot.
@@ -33,17 +33,11 @@ impl Symmetry {
         self.pieces.iter().position(|&piece| piece == image).map_or(image, |piece| piece as u8)
     }
 
-    /// The bits of `turn` say whether to reverse the rows, reverse the columns and swap the two.
     fn candidate(task: &Task, stage: &Stage, shuffles: &Shuffles, turn: u8) -> Option<Self> {
         let view = &task.compiled.system.view;
-        let image = |&place: &usize| {
-            let Field::Piece(cell) = view.fields[place].0 else { return None };
-            let Pair { row, col } = view.frame.pair(cell);
-            let row = if turn & 1 == 0 { row } else { i64::from(view.frame.height) + 1 - row };
-            let col = if turn & 2 == 0 { col } else { i64::from(view.frame.width) + 1 - col };
-            let (row, col) = if turn & 4 == 0 { (row, col) } else { (col, row) };
-            stage.spot(view.id(Field::Piece(view.frame.cell(Pair { row, col })?)))
-        };
+        let last = Pair::new(view.frame.height.into(), view.frame.width.into());
+        let images = packed::image(view, [Pair::new(1, 1), last], turn)?;
+        let image = |&place: &usize| stage.spot(images[place]);
         let spots: Vec<_> = stage.places.iter().map(image).collect::<Option<_>>()?;
         let mut pieces = vec![None; spots.len()];
         for (&wanted, &image) in shuffles.wanted.iter().zip(&spots) {
