@@ -163,7 +163,7 @@ fn write_step(out: &mut dyn Write, model: &Model, step: &Step) -> fmt::Result {
 }
 
 /// A state, as `{"pieces": […], "vars": {…}}`, and `ground` where floors or walls have changed.
-pub fn write_state(out: &mut dyn Write, scene: &Scene) -> fmt::Result {
+fn write_state(out: &mut dyn Write, scene: &Scene) -> fmt::Result {
     let model = scene.model;
     let mut write_thing = |out: &mut dyn Write, (thing, cells): (puz_model::Thing, &[Cell])| {
         let kind = Quoted(&model.rules.kinds[thing.kind].name);

@@ -16,4 +16,3 @@ mod trail;
 pub use escape::printable;
 pub use report::{Finding, Heading, Report, Status, limit_in_words};
 pub use scene::{Replay, Scene};
-pub use trail::Trail;

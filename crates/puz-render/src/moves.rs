@@ -6,6 +6,7 @@ use puz_model::{
     Clause, Distance, Instance, Matcher, Model, Moves, Operator, Pair, Path, Selector, State, Step,
 };
 
+use crate::trail::lone_piece;
 use crate::{Replay, Scene};
 
 /// A direction's name, or else its pair.
@@ -156,6 +157,5 @@ pub fn is_lone_slider(model: &Model, path: &Path) -> bool {
         matches!(operator.matcher, Some(Matcher::Slide(_)))
             && operator.clauses.iter().chain(&operator.then).all(leaves_the_board)
     };
-    let is_alone = path.start.pieces.len() == 1 && path.start.blocks.is_empty();
-    is_alone && autos.is_empty() && moves.iter().all(only_slides)
+    lone_piece(path).is_some() && autos.is_empty() && moves.iter().all(only_slides)
 }

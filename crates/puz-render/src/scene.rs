@@ -40,10 +40,14 @@ impl<'a> Scene<'a> {
             .collect();
         let mut origin = |block: &Block| {
             before.binary_search(block).ok().or_else(|| {
+                // Across a joined edge a block's shape reads differently, so any of its size may do.
                 let alike = |&at: &usize| {
-                    before[at].kind == block.kind && before[at].cells.len() == block.cells.len()
+                    let old = &before[moved[at]];
+                    old.kind == block.kind && old.cells.len() == block.cells.len()
                 };
-                Some(moved.remove(moved.iter().position(alike)?))
+                let differs = |&at: &usize| !shape(&before[moved[at]]).eq(shape(block));
+                let likeliest = (0..moved.len()).filter(alike).min_by_key(differs)?;
+                Some(moved.remove(likeliest))
             })
         };
         let codes =
@@ -71,13 +75,22 @@ impl<'a> Scene<'a> {
     /// Visits each cell's symbol in reading order, for much less than [`Self::symbol`] would cost.
     pub fn for_each_symbol(&self, mut visit: impl FnMut(&Symbol)) {
         const REMEMBERED: usize = 16;
-        let cells = 0..self.model.board.cell_count();
-        if !self.state.blocks.is_empty() {
-            return cells.for_each(|cell| visit(&self.symbol(cell)));
+        let mut covered = vec![];
+        for (block, &code) in self.state.blocks.iter().zip(&self.block_codes) {
+            covered.extend(block.cells.iter().map(|&cell| (cell, code)));
         }
+        covered.sort_unstable();
+        let mut covered = covered.into_iter().peekable();
         let mut recent: [Option<(Content, Cow<Symbol>)>; REMEMBERED] = Default::default();
         let mut pieces = self.state.pieces.iter().peekable();
-        for cell in cells {
+        for cell in 0..self.model.board.cell_count() {
+            if let Some((_, code)) = covered.next_if(|&(at, _)| at == cell) {
+                match &self.model.legend[code].symbol {
+                    Some(symbol) => visit(symbol),
+                    None => visit(&self.symbol(cell)),
+                }
+                continue;
+            }
             let piece = pieces.next_if(|(at, _)| *at == cell).map(|&(_, piece)| piece);
             let content = Content { ground: self.state.ground_at(self.model, cell), piece };
             let Thing { kind, label } = piece.unwrap_or(content.ground);
@@ -130,6 +143,10 @@ impl<'a> Scene<'a> {
     pub fn value(&self, slot: usize) -> String {
         self.model.rules.show(&self.model.value(&self.state, slot))
     }
+}
+
+fn shape(block: &Block) -> impl Iterator<Item = Cell> {
+    block.cells.iter().map(|cell| cell - block.cells[0])
 }
 
 /// The scenes along a path.

@@ -1,10 +1,37 @@
-//! The way that a lone piece takes across a grid.
+//! The way that a lone piece takes.
 
 use puz_model::{Cell, Grid, Instance, Pair, Path, Step};
 
 use crate::{Replay, moves};
 
-/// Each cell that the piece stands on or passes, in order.
+/// Where the piece starts, if there is just one.
+pub(crate) fn lone_piece(path: &Path) -> Option<Cell> {
+    let [(start, _)] = path.start.pieces[..] else { return None };
+    path.start.blocks.is_empty().then_some(start)
+}
+
+/// Visits each step with the cell where it leaves the piece. `None` once there is not just one.
+pub(crate) fn follow_lone_piece(
+    instance: &Instance,
+    path: &Path,
+    mut visit: impl FnMut(&Step, Cell),
+) -> Option<()> {
+    let model = &*instance.model;
+    if moves::is_lone_slider(model, path) {
+        for step in &path.steps {
+            visit(step, model.board.cell(&step.site.as_ref()?.to)?);
+        }
+    } else {
+        let mut replay = Replay::new(instance, path);
+        while let Some(step) = replay.advance() {
+            let [(cell, _)] = replay.scene().state.pieces[..] else { return None };
+            visit(step, cell);
+        }
+    }
+    Some(())
+}
+
+/// Each cell of a grid that the piece stands on or passes, in order.
 #[derive(Clone, Debug)]
 pub struct Trail {
     pub grid: Grid,
@@ -40,23 +67,12 @@ impl Trail {
         path: &Path,
         mut after_step: impl FnMut(&mut Self),
     ) -> Option<Self> {
-        let model = &*instance.model;
-        let grid = model.board.grid().ok().filter(|_| path.start.blocks.is_empty())?;
-        let [(start, _)] = path.start.pieces[..] else { return None };
+        let (grid, start) = (instance.model.board.grid().ok()?, lone_piece(path)?);
         let mut trail = Self { grid, start, hops: vec![] };
-        if moves::is_lone_slider(model, path) {
-            for step in &path.steps {
-                trail.extend(model.board.cell(&step.site.as_ref()?.to)?, step);
-                after_step(&mut trail);
-            }
-        } else {
-            let mut replay = Replay::new(instance, path);
-            while let Some(step) = replay.advance() {
-                let [(cell, _)] = replay.scene().state.pieces[..] else { return None };
-                trail.extend(cell, step);
-                after_step(&mut trail);
-            }
-        }
+        follow_lone_piece(instance, path, |step, cell| {
+            trail.extend(cell, step);
+            after_step(&mut trail);
+        })?;
         Some(trail)
     }
 

@@ -1,16 +1,18 @@
 //! Puzzles and inputs, from the disk and from the bundled set.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use puz_compiler::{Diagnostic, Loader, Source, Use};
 use search_core::Limit;
 
-use crate::{Error, limits};
+use crate::{Error, Options, limits};
 
 const LARGE: u64 = 256 << 10;
+#[cfg(target_os = "linux")]
+const HUGE: u64 = 4 << 20;
 
 /// A file's text. `-` is standard input.
 pub fn read(path: &Path) -> Result<Source, Error> {
@@ -19,16 +21,37 @@ pub fn read(path: &Path) -> Result<Source, Error> {
     }
     let name = path.display().to_string();
     let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-    match map_if_large(&file) {
-        Some(bytes) => decode(&name, bytes),
-        None => read_stream(&name, file),
+    #[cfg(target_os = "linux")]
+    if let Some(size) = size_of_file(file.metadata()).filter(|&size| size >= HUGE) {
+        return decode(&name, read_huge(&name, &file, size)?);
     }
+    read_stream(&name, file)
 }
 
-/// Whether reading it could take much time or memory.
-pub fn may_be_large(path: &Path) -> bool {
-    path == Path::new("-")
-        || path.metadata().is_ok_and(|about| !about.is_file() || about.len() >= LARGE)
+/// Does work that reads those files, within the limits. Past one, the work is left running on its
+/// thread, so the process should end soon.
+pub fn load<'a, T: Send + 'static>(
+    options: &Options,
+    paths: impl IntoIterator<Item = &'a PathBuf>,
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
+    let (mut bytes, mut has_stream) = (0, false);
+    for path in paths {
+        let size = size_of_file(path.metadata());
+        has_stream |= path == Path::new("-") || (size.is_none() && path.exists());
+        bytes += size.unwrap_or(0);
+    }
+    let is_limited = options.time_limit.is_some() || options.memory_limit.is_some();
+    // Small files are spared the cost of being watched.
+    if !is_limited && !has_stream && bytes < LARGE {
+        return work();
+    }
+    limits::admit(bytes, options.memory_limit)?;
+    limits::within_limits(options, work)?
+}
+
+fn size_of_file(about: io::Result<Metadata>) -> Option<u64> {
+    about.ok().filter(Metadata::is_file).map(|about| about.len())
 }
 
 /// A `.puz` file; or if there is no file at that path, the bundled puzzle of that name.
@@ -81,12 +104,23 @@ fn decode(
     Ok(Source::decode(name, bytes)?)
 }
 
-/// Mapping 16 MB takes a millisecond, and copying it takes eight.
-fn map_if_large(file: &File) -> Option<memmap2::Mmap> {
-    file.metadata().ok().filter(|about| about.is_file() && about.len() >= LARGE)?;
-    // SAFETY: this is sound unless another program rewrites the file while we solve it. Like
-    // other tools that map their input, we accept that.
-    unsafe { memmap2::Mmap::map(file) }.ok()
+/// On all threads and into huge pages, which is nearly as quick as mapping the file. A mapping
+/// would change, or kill the process, if the file were written again during the run.
+#[cfg(target_os = "linux")]
+fn read_huge(name: &str, file: &File, size: u64) -> Result<memmap2::MmapMut, Error> {
+    use std::os::unix::fs::FileExt;
+
+    use rayon::prelude::*;
+
+    const PAGE: usize = 2 << 20;
+    let size = usize::try_from(size).map_err(|_| Limit::Memory)?;
+    let mut bytes = memmap2::MmapMut::map_anon(size).map_err(|_| Limit::Memory)?;
+    // Small pages serve too, more slowly.
+    let _ = bytes.advise(memmap2::Advice::HugePage);
+    let fill = |(at, page): (usize, &mut [u8])| file.read_exact_at(page, (at * PAGE) as u64);
+    let filled = bytes.par_chunks_mut(PAGE).enumerate().try_for_each(fill);
+    filled.map_err(|error| unreadable(name, &error))?;
+    Ok(bytes)
 }
 
 fn unreadable(name: &str, error: &io::Error) -> Diagnostic {

@@ -33,6 +33,7 @@
 //! Each [`Answer`] keeps its case and its path. To take results as they come, in constant memory,
 //! give [`Puzzle::run`] an [`Observer`].
 
+mod aim;
 mod answers;
 pub mod diagnostics;
 mod error;
@@ -46,7 +47,7 @@ pub mod verify;
 
 pub use answers::Answer;
 pub use error::Error;
-pub use limits::{address_space, memory_in_use, within_limits};
+pub use limits::{address_space, memory_in_use};
 pub use options::Options;
 pub use puz_compiler::{Case, Diagnostic, Inputs, Overrides, Reader, Severity, Source};
 pub use puz_engine::{Explanation, Shortcuts, Wants};

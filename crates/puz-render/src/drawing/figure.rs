@@ -10,6 +10,7 @@ use super::panel::{Panel, Studio};
 use super::stage::{Overlay, Wardrobe};
 use super::write::page::Entry;
 use crate::text::look::{clip, counted, grouped};
+use crate::trail::lone_piece;
 use crate::{Finding, Report, Status};
 
 /// Panels go side by side up to this width.
@@ -33,7 +34,7 @@ impl Figure {
     /// `is_compared` says whether other algorithms' figures will be joined to this one.
     pub fn new(report: &Report, items: &[Item], medium: Medium, is_compared: bool) -> Self {
         let heading = &report.heading;
-        let case = match heading.name.filter(|&name| name != heading.case.to_string()) {
+        let case = match heading.caption() {
             Some(name) => Some(format!("Case {}: {}", heading.case, clip(name, 50))),
             None => (!heading.lone).then(|| format!("Case {}", heading.case)),
         };
@@ -154,7 +155,7 @@ fn answer(report: &Report) -> String {
 
 /// Whether a still picture needs several states to show the path.
 fn is_filmstrip(report: &Report) -> bool {
-    report.path().is_some_and(|path| path.start.pieces.len() != 1 || !path.start.blocks.is_empty())
+    report.path().is_some_and(|path| lone_piece(path).is_none())
 }
 
 fn item_panel(studio: &Studio, item: &Item) -> Panel {

@@ -9,7 +9,8 @@ use super::film::Film;
 use super::mark::{ORIGIN, Outline, Point, Text, point};
 use super::stage::{Hop, Overlay, Stage, Wardrobe};
 use crate::text::look::grouped;
-use crate::{Replay, Scene, Trail, moves};
+use crate::trail::{Trail, follow_lone_piece, lone_piece};
+use crate::{Replay, Scene, moves};
 
 #[derive(Clone, Debug, Default)]
 pub struct Panel {
@@ -75,10 +76,8 @@ impl<'a> Studio<'a> {
 
     /// `None` unless there is exactly one piece all along the path, and it moves.
     fn route(&self, path: &Path) -> Option<Route> {
-        let [(start, _)] = path.start.pieces[..] else { return None };
         let grid = self.instance.model.board.grid().ok();
-        let mut route = Route { cells: vec![(start, None)], ends: vec![0] };
-        let mut replay = Replay::new(self.instance, path);
+        let mut route = Route { cells: vec![(lone_piece(path)?, None)], ends: vec![0] };
         let hops = |from, to, step: &Step| match grid {
             Some(grid) => {
                 let mut trail = Trail { grid, start: from, hops: vec![] };
@@ -87,19 +86,12 @@ impl<'a> Studio<'a> {
             }
             None => Vec::from_iter((from != to).then_some((to, None))),
         };
-        let is_slider = moves::is_lone_slider(&self.instance.model, path);
-        for step in &path.steps {
-            let cell = if is_slider {
-                self.instance.model.board.cell(&step.site.as_ref()?.to)?
-            } else {
-                replay.advance();
-                let [(cell, _)] = replay.scene().state.pieces[..] else { return None };
-                cell
-            };
-            route.cells.extend(hops(route.cells.last()?.0, cell, step));
+        follow_lone_piece(self.instance, path, |step, cell| {
+            let (from, _) = route.cells[route.cells.len() - 1];
+            route.cells.extend(hops(from, cell, step));
             route.ends.push(route.cells.len() - 1);
-        }
-        (route.cells.len() > 1 && path.start.blocks.is_empty()).then_some(route)
+        })?;
+        (route.cells.len() > 1).then_some(route)
     }
 }
 

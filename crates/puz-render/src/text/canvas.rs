@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
-use puz_model::{Cell, Grid, Sort, Thing};
+use puz_model::{Cell, Grid, Model, Sort, Thing};
 use unicode_width::UnicodeWidthStr;
 
 use super::look::{FAINT, Look, STRONG, clip, pad};
@@ -35,15 +35,17 @@ pub struct Panel {
 }
 
 impl Canvas {
-    /// Whether a grid is small enough to be worth drawing.
-    pub fn fits(grid: Grid, look: Look) -> bool {
+    /// Whether the board is a grid that is small enough to be worth drawing.
+    pub fn fits(model: &Model, look: Look) -> bool {
         const MOST_ROWS: u32 = 101;
-        grid.height <= MOST_ROWS && grid.width as usize + INDENT.len() <= look.width
+        model.board.grid().is_ok_and(|grid| {
+            grid.height <= MOST_ROWS && grid.width as usize + INDENT.len() <= look.width
+        })
     }
 
-    /// `None` unless the board is a grid that fits.
+    /// `None` unless the board fits.
     pub fn new(scene: &Scene, look: Look) -> Option<Self> {
-        let grid = scene.model.board.grid().ok().filter(|&grid| Self::fits(grid, look))?;
+        let grid = scene.model.board.grid().ok().filter(|_| Self::fits(scene.model, look))?;
         Some(Self::of_cells(scene, grid, &Vec::from_iter(0..grid.cell_count()), look))
     }
 

@@ -65,9 +65,8 @@ pub fn item(
     look: Look,
 ) -> fmt::Result {
     let number = look.paint(FAINT, format!("{}.", before + 1));
-    let is_drawable = instance.model.board.grid().is_ok_and(|grid| Canvas::fits(grid, look));
     match item {
-        Item::Solution(state) if is_drawable => {
+        Item::Solution(state) if Canvas::fits(&instance.model, look) => {
             writeln!(out, "{number}")?;
             states::solutions(out, instance, std::slice::from_ref(state), look)
         }

@@ -6,12 +6,13 @@ use puz_model::{Cell, Content, Instance, Pair, Path};
 
 use super::canvas::{Canvas, Panel, Tile, patch};
 use super::look::{FOUND, Look};
-use crate::{Scene, Trail};
+use crate::Scene;
+use crate::trail::Trail;
 
 impl Canvas {
     /// As a line where all steps are to a side, as arrows where some are to a corner, and else as
     /// numbers. The ends and other rare symbols stay in view.
-    pub fn draw_trail(&mut self, start: &Scene, trail: &Trail) {
+    pub(super) fn draw_trail(&mut self, start: &Scene, trail: &Trail) {
         let is_within = |most_steps: i64| {
             let mut directions = trail.hops.iter().filter_map(|&(_, direction)| direction);
             directions.all(|Pair { row, col }| {

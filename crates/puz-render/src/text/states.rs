@@ -10,7 +10,8 @@ use unicode_width::UnicodeWidthStr;
 use super::canvas::{Canvas, Panel, Shelf};
 use super::look::{BAD, FAINT, FOUND, Look, STRONG, clip, counted, grouped, pad};
 use super::overlay::sketch;
-use crate::{Replay, Scene, Trail, moves};
+use crate::trail::Trail;
+use crate::{Replay, Scene, moves};
 
 /// Longer lists are cut short.
 pub const MOST_LISTED: usize = 100;
@@ -114,7 +115,7 @@ pub fn solutions(
 /// The grid that has no solution, so that its maker can see why.
 pub fn unsolvable(out: &mut dyn Write, instance: &Instance, look: Look) -> fmt::Result {
     let mut shelf = Shelf::new(out, look);
-    if instance.model.board.grid().is_ok_and(|grid| Canvas::fits(grid, look)) {
+    if Canvas::fits(&instance.model, look) {
         shelf.add(panel(&Scene::new(instance, Cow::Owned(instance.setting())), "", look))?;
     }
     shelf.finish()
@@ -129,8 +130,7 @@ pub fn path(
     look: Look,
 ) -> fmt::Result {
     const SHORT_ENOUGH_TO_TABULATE: usize = 40;
-    let grid = instance.model.board.grid().ok();
-    let is_drawable = grid.is_some_and(|grid| Canvas::fits(grid, look));
+    let is_drawable = Canvas::fits(&instance.model, look);
     let has_no_board = instance.model.board.cell_count() == 0;
     if steps && is_drawable {
         return filmstrip(out, instance, path, look);

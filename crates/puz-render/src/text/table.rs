@@ -88,7 +88,7 @@ impl Table {
     pub fn row(&self, out: &mut dyn Write, report: &Report) -> fmt::Result {
         let stats = report.outcome().map(|outcome| &outcome.stats);
         let heading = &report.heading;
-        let mut used = 0;
+        let (mut line, mut used) = (String::new(), 0);
         for &column in &self.columns {
             let room = self.look.width.saturating_sub(used + GAP.len());
             let text = column.fit(&match column {
@@ -116,9 +116,9 @@ impl Table {
             used += gap.len() + text.width();
             let is_answer = matches!(column, Column::Answer | Column::Solution);
             let style = if is_answer { style_of(report.status()) } else { anstyle::Style::new() };
-            write!(out, "{gap}{}", self.look.paint(style, text))?;
+            write!(line, "{gap}{}", self.look.paint(style, text))?;
         }
-        out.write_char('\n')
+        writeln!(out, "{}", line.trim_end())
     }
 }
 

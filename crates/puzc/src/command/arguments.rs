@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use puzc::files::{self, load};
 use puzc::model::Algorithm;
-use puzc::{Error, Inputs, Options, Overrides, Puzzle, files, within_limits};
+use puzc::{Error, Inputs, Options, Overrides, Puzzle};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -268,27 +269,12 @@ impl Subject {
     }
 }
 
-/// Does work on those files, within the limits. Small files are spared the cost of being watched,
-/// unless a limit was asked for.
-pub fn load<'a, T: Send + 'static>(
-    options: &Options,
-    paths: impl IntoIterator<Item = &'a PathBuf>,
-    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
-) -> Result<T, Error> {
-    let is_limited = options.time_limit.is_some() || options.memory_limit.is_some();
-    if is_limited || paths.into_iter().any(|path| files::may_be_large(path)) {
-        within_limits(options, work)?
-    } else {
-        work()
-    }
-}
-
 impl Limits {
     /// Also sizes the pool of threads, so it must come before any thread starts.
     pub fn options(&self) -> Options {
         let Self { threads, time_limit, memory_limit } = *self;
         let mut options = Options { threads, time_limit, memory_limit, ..Options::default() };
-        super::configure_threads(&mut options);
+        super::process::configure_threads(&mut options);
         options
     }
 }

@@ -131,6 +131,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
     draft.persist(path).map(drop).map_err(io::Error::from)
 }
 

@@ -8,18 +8,17 @@ mod explain;
 mod gallery;
 mod ordered;
 mod play;
+mod process;
 mod progress;
 mod solve;
 mod terminal;
 mod test;
 mod verify;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use clap::{CommandFactory, Parser};
-use puzc::{Error, Options, Status};
+use puzc::{Error, Status};
 
 use self::arguments::{Arguments, Command};
 use self::console::Console;
@@ -65,7 +64,7 @@ pub fn main() -> ! {
     let started = Instant::now();
     let arguments = Arguments::parse();
     #[cfg(unix)]
-    report_aborts_as_limits();
+    process::report_aborts_as_limits();
     let mut console = Console::new(arguments.color);
     let result = match &arguments.command {
         Command::Solve(arguments) => solve::run(arguments, started, &mut console),
@@ -86,43 +85,6 @@ pub fn main() -> ! {
     let exit = result.unwrap_or_else(|error| console.fail(&error));
     console.finish();
     exit.now()
-}
-
-/// Sizes rayon's pool through the environment, since building it would start its threads even
-/// for a puzzle that never needs them. No other thread may be running yet.
-fn configure_threads(options: &mut Options) {
-    let threads = options.thread_count();
-    options.threads = std::num::NonZeroUsize::new(threads);
-    // SAFETY: no other thread is running, so none can be reading the environment.
-    unsafe {
-        std::env::set_var("RAYON_NUM_THREADS", threads.to_string());
-        std::env::set_var("RUST_MIN_STACK", puzc::STACK_SIZE.to_string());
-    }
-}
-
-/// Under `ulimit -v`, an allocation that no budget was asked about may fail, and that aborts.
-/// It is still a limit.
-#[cfg(unix)]
-fn report_aborts_as_limits() {
-    if puzc::address_space().is_some() {
-        let (abort, always) = (signal_hook::consts::SIGABRT, Arc::new(AtomicBool::new(true)));
-        let _ = signal_hook::flag::register_conditional_shutdown(abort, Exit::Limit.code(), always);
-    }
-}
-
-/// The first Ctrl-C sets the flag. A later one gives up on stopping cleanly.
-fn catch_interrupt(flag: &Arc<AtomicBool>) {
-    /// Some programs send the signal twice at once.
-    const PATIENCE: Duration = Duration::from_millis(500);
-    let flag = Arc::clone(flag);
-    let mut first = None;
-    // Where no handler can be set, Ctrl-C simply ends the process.
-    let _ = ctrlc::set_handler(move || {
-        flag.store(true, Relaxed);
-        if first.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
-            Exit::Limit.now();
-        }
-    });
 }
 
 type Outcome = Result<Exit, Error>;

@@ -43,7 +43,8 @@ pub struct Ordered<'a> {
 /// The output of one batch.
 pub struct Page<'a, 'c> {
     ordered: &'a Ordered<'c>,
-    position: usize,
+    /// How many cases come before it.
+    pub position: usize,
     draft: Draft,
     /// Whether writing may wait for this batch's turn.
     pub may_wait: bool,

@@ -1,7 +1,7 @@
 //! `puzc solve`
 
 use std::fmt::Write;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -38,7 +38,7 @@ pub fn run(arguments: &Solve, started: Instant, console: &mut Console) -> Outcom
     let gallery = arguments.out.as_deref().map(gallery).transpose()?;
     console.outlives_reader = gallery.is_some();
     let inputs = arguments.subject.inputs(&options);
-    super::catch_interrupt(&options.interrupt);
+    super::process::catch_interrupt(&options.interrupt);
 
     let output = Output {
         format: arguments.format,
@@ -50,6 +50,7 @@ pub fn run(arguments: &Solve, started: Instant, console: &mut Console) -> Outcom
         table: OnceLock::new(),
         first_case: options.cases.as_ref().map_or(1, |cases| *cases.start()),
         by_status: Default::default(),
+        cases_done: 0.into(),
         status_line: Console::status_width()
             .map(|width| Mutex::new(StatusLine::new(width, started))),
         ordered: Ordered::new(console),
@@ -81,6 +82,8 @@ struct Output<'a> {
     table: OnceLock<Option<Table>>,
     first_case: usize,
     by_status: [AtomicU64; Status::ALL.len()],
+    /// Written out or not.
+    cases_done: AtomicUsize,
     status_line: Option<Mutex<StatusLine>>,
     ordered: Ordered<'a>,
 }
@@ -123,7 +126,11 @@ impl Output<'_> {
         let Some(mut line) = self.status_line.as_ref().and_then(|line| line.try_lock().ok()) else {
             return;
         };
-        if let Some(text) = line.refresh(search, (!lone).then_some(desk.position)) {
+        if let Some(search) = search {
+            line.hear(search, desk.position);
+        }
+        let done = (!lone).then(|| self.cases_done.load(Relaxed));
+        if let Some(text) = line.refresh(desk.position, done) {
             desk.console.flush();
             desk.console.show_status(&text);
         }
@@ -137,9 +144,8 @@ impl Observer for Output<'_> {
             Format::Json => true,
             Format::Text => self.table(heading).is_none(),
         };
-        let is_drawn = evidence
-            && self.format == Format::Text
-            && instance.model.board.grid().is_ok_and(|grid| Canvas::fits(grid, self.look));
+        let is_drawn =
+            evidence && self.format == Format::Text && Canvas::fits(&instance.model, self.look);
         let wants = Wants { evidence, regions: is_drawn, ..Wants::default() };
         self.gallery.map_or(wants, |gallery| gallery.wants(heading, instance, wants))
     }
@@ -158,11 +164,8 @@ impl Observer for Output<'_> {
     fn searching(&self, heading: &Heading, instance: &Instance, progress: Progress) {
         let Some(mut desk) = self.ordered.try_desk() else { return };
         desk.console.flush_if_due();
-        // Of the searches that are running, follow the one that the output is waiting for.
-        if heading.case == self.first_case + desk.position {
-            let search = Search { case: heading.case, progress, unit: instance.model.unit };
-            self.show_progress(&mut desk, Some(search), heading.lone);
-        }
+        let (position, unit) = (heading.case - self.first_case, instance.model.unit);
+        self.show_progress(&mut desk, Some(Search { position, progress, unit }), heading.lone);
     }
 }
 
@@ -241,6 +244,7 @@ impl Recorder for Writer<'_, '_> {
         for (total, &count) in self.output.by_status.iter().zip(&self.by_status) {
             total.fetch_add(count, Relaxed);
         }
+        self.output.cases_done.fetch_add(position - self.page.position, Relaxed);
         self.page.finish(position);
         if self.output.status_line.is_some() && position > 1 {
             self.output.show_progress(&mut self.output.ordered.desk(), None, false);

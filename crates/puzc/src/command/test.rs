@@ -9,7 +9,7 @@ use puzc::render::text::look::{BAD, DOUBTFUL, FAINT, GOOD, counted};
 use puzc::{Answer, Diagnostic, Error, Inputs, Options, Puzzle, Status};
 use walkdir::WalkDir;
 
-use super::arguments::{Test, load};
+use super::arguments::Test;
 use super::console::Console;
 use super::{Exit, Outcome};
 
@@ -27,7 +27,7 @@ pub fn run(arguments: &Test, console: &mut Console) -> Outcome {
     for path in &arguments.paths {
         files.extend(puzzles_in(path)?);
     }
-    super::catch_interrupt(&options.interrupt);
+    super::process::catch_interrupt(&options.interrupt);
     let mut tally = Tally::default();
     let mut worst = Exit::Answered;
     for file in files.iter().take_while(|_| !options.interrupt.load(Relaxed)) {
@@ -94,7 +94,7 @@ fn test_file(
     console: &mut Console,
 ) -> Result<Exit, Error> {
     let path = file.to_owned();
-    let puzzle = load(options, [&file.into()], move || Puzzle::open(path))?;
+    let puzzle = puzc::files::load(options, [&file.into()], move || Puzzle::open(path))?;
     if puzzle.rules().questions.iter().all(|question| question.expect.is_none()) {
         return Ok(Exit::Answered);
     }

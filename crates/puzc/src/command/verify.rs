@@ -1,6 +1,5 @@
 //! `puzc verify`
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,7 +9,7 @@ use puzc::render::text::{self, Shelf};
 use puzc::verify::{self, Claim, Judgement};
 use puzc::{Diagnostic, Error, Options, Puzzle, Source, files};
 
-use super::arguments::{Verify, load};
+use super::arguments::Verify;
 use super::console::Console;
 use super::{Exit, Outcome};
 
@@ -18,16 +17,23 @@ pub fn run(arguments: &Verify, console: &mut Console) -> Outcome {
     let Verify { subject, solution, limits } = arguments;
     let options = Options { cases: subject.cases.clone(), ..limits.options() };
     let puzzle = subject.puzzle(&options)?;
+    if puzzle.rules().moves().moves.is_empty() && puzzle.rules().placement().is_none() {
+        let error = Diagnostic::error("this puzzle has no moves or unknowns to verify");
+        return Err(error.help("`puzc solve` answers its questions").into());
+    }
     let reader = puzzle.reader(subject.inputs(&options)?, &options)?;
     let typed = solution.clone();
-    let source = Arc::new(load(&options, [&solution.into()], move || read_solution(&typed))?);
+    let source =
+        Arc::new(files::load(&options, [&solution.into()], move || read_solution(&typed))?);
     let chosen = options.cases.clone().unwrap_or(1..=usize::MAX);
-    let mut by_case = BTreeMap::<usize, Vec<Claim>>::new();
-    for claim in verify::claims(&source)? {
-        by_case.entry(claim.case.unwrap_or(*chosen.start())).or_default().push(claim);
+    let case_of = |claim: &Claim| claim.case.unwrap_or(*chosen.start());
+    let mut claims = verify::claims(&source)?;
+    claims.retain(|claim| chosen.contains(&case_of(claim)));
+    if !claims.is_sorted_by_key(case_of) {
+        claims.sort_by_key(case_of);
     }
-    by_case.retain(|case, _| chosen.contains(case));
-    if by_case.is_empty() {
+    let mut claims = claims.iter().peekable();
+    if claims.peek().is_none() {
         return Err(Diagnostic::error(
             "the solution has nothing for the cases that `--case` names",
         )
@@ -36,7 +42,7 @@ pub fn run(arguments: &Verify, console: &mut Console) -> Outcome {
 
     let mut worst = Exit::Answered;
     puzzle.for_each_case(&reader, &options, &mut |case, instance, budget| {
-        for claim in by_case.remove(&case.number).unwrap_or_default() {
+        while let Some(claim) = claims.next_if(|claim| case_of(claim) == case.number) {
             let judgement = instance.as_ref().map_err(Clone::clone).and_then(|instance| {
                 claim.judge(instance, budget).map_err(|halt| puzzle.explain_halt(halt))
             });
@@ -45,9 +51,9 @@ pub fn run(arguments: &Verify, console: &mut Console) -> Outcome {
                 Err(error) => console.fail(&error),
             });
         }
-        Ok(if by_case.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if claims.peek().is_none() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
-    match by_case.keys().next() {
+    match claims.next().map(case_of) {
         Some(case) => Err(Diagnostic::error(format!(
             "the solution speaks of case {case}, but there is no such case"
         ))

@@ -65,7 +65,8 @@ pub fn most_threads() -> usize {
     address_space().map_or(SENSIBLE, |space| (space / (640 * MEGABYTE)).clamp(1, SENSIBLE)) as usize
 }
 
-/// Hands freed memory back to the system, so that the gauge does not hold it against the next case.
+/// Hands freed memory back to the system, so that the gauge does not hold it against the next search.
+/// Without this, a compared search seems to need up to a third less than it does.
 pub fn release() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: it touches only the allocator's free lists, under the allocator's own locks.

@@ -14,7 +14,7 @@ use search_core::{Host, Limit, Progress};
 use crate::Options;
 
 /// Waits for work that polls no budget, such as reading or compiling, for as long as the limits
-/// allow. After that the work is left running on its thread, so the process should end soon.
+/// allow. After that the work is left running on its thread.
 pub fn within_limits<T: Send + 'static>(
     options: &Options,
     work: impl FnOnce() -> T + Send + 'static,

@@ -18,6 +18,7 @@ use search_core::Budget;
 use self::advice::{Outlook, Outlooks};
 use self::controls::{Choice, Controls};
 use crate::Options;
+use crate::aim::Aim;
 use crate::limits::Watch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,7 @@ pub struct Game<'a> {
     instance: &'a Instance,
     /// The start, and then the position after each choice. Of several starts, one must be chosen.
     history: Vec<Position<'a>>,
+    aim: Aim,
     controls: Controls,
     is_solved: bool,
     wants_hint: bool,
@@ -64,6 +66,7 @@ impl<'a> Game<'a> {
         let mut game = Self {
             instance,
             history: vec![Position { scene: Scene::new(instance, Cow::Owned(start)), step: None }],
+            aim: Aim::first(&instance.model.rules),
             controls: Controls::new(&instance.model.board),
             is_solved: false,
             wants_hint: false,
@@ -115,7 +118,7 @@ impl<'a> Game<'a> {
 
     /// What the solver should look at, if the position's outlook is not known yet.
     pub fn query(&self) -> Option<Query> {
-        let is_open = self.instance.has_goal() && !self.is_solved && self.outlook().is_none();
+        let is_open = self.has_hints() && !self.is_solved && self.outlook().is_none();
         is_open.then(|| Query::new(self.instance, self.scene(), self.needs_start()))
     }
 
@@ -133,6 +136,22 @@ impl<'a> Game<'a> {
 
     fn steps(&self) -> impl Iterator<Item = &Step> {
         self.history.iter().filter_map(|position| position.step.as_ref())
+    }
+
+    fn is_tour(&self) -> bool {
+        matches!(self.aim, Aim::Tour { .. })
+    }
+
+    /// The solver takes up a position, but not the floors that a tour has used.
+    fn has_hints(&self) -> bool {
+        self.instance.has_goal() && !self.is_tour()
+    }
+
+    /// Each state of a tour before the latest.
+    fn stops(&self) -> impl Iterator<Item = &State> {
+        let earlier = &self.history[..if self.is_tour() { self.history.len() - 1 } else { 0 }];
+        let unchosen = usize::from(self.instance.several.is_some());
+        earlier.iter().skip(unchosen).map(|position| &*position.scene.state)
     }
 
     fn needs_start(&self) -> bool {
@@ -176,7 +195,7 @@ impl<'a> Game<'a> {
             return Ok(None);
         };
         let way = |step: &Step| (step.operator, step.site.as_ref().map(|site| site.direction));
-        if way(step) != way(last) || step.site.is_none() {
+        if way(step) != way(last) || step.site.is_none() || self.is_tour() {
             return Ok(None);
         }
         let successors =
@@ -196,7 +215,7 @@ impl<'a> Game<'a> {
     /// Takes stock of the latest position. The piece nearest to `focus` is picked.
     fn arrive(&mut self, focus: Option<puz_model::Cell>) -> Result<(), Halt> {
         let (instance, state) = (self.instance, &*self.scene().state);
-        let board = &instance.model.board;
+        let (board, stops) = (&instance.model.board, Vec::from_iter(self.stops().cloned()));
         let (is_solved, choices) = interpret(instance, |interpreter| {
             if let Some(several) = instance.several.as_ref().filter(|_| self.needs_start()) {
                 let starts = interpreter.starts()?.into_iter().zip(&several.cells);
@@ -204,11 +223,19 @@ impl<'a> Game<'a> {
                     false,
                     starts.map(|(next, &cell)| Choice::start(next, cell)).collect(),
                 ));
-            } else if interpreter.is_goal(state)? {
+            }
+            let is_solved = match self.is_tour() {
+                true => self.aim.shortfall(interpreter, &stops, state)?.is_none(),
+                false => interpreter.is_goal(state)?,
+            };
+            if is_solved {
                 return Ok((true, vec![]));
             }
-            let changes =
-                interpreter.successors(state)?.into_iter().filter(|(_, next)| next != state);
+            let may_close = matches!(self.aim, Aim::Tour { open: false })
+                && stops.len() + 1 == instance.model.floors().count();
+            let used = &stops[usize::from(may_close).min(stops.len())..];
+            let successors = interpreter.successors(state)?.into_iter();
+            let changes = successors.filter(|(_, next)| next != state && !used.contains(next));
             Ok((false, changes.map(|(step, next)| Choice::new(board, step, next)).collect()))
         })?;
         let has_many_blocks = state.blocks.len() > 1;

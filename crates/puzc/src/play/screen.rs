@@ -1,5 +1,7 @@
 //! A game as lines of text.
 
+use std::collections::HashSet;
+
 use anstyle::Style;
 use puz_model::{Cell, Grid, Halt};
 use puz_render::text::look::{BAD, DOUBTFUL, FAINT, FOUND, GOOD, STRONG, clip, counted};
@@ -64,6 +66,8 @@ impl Game<'_> {
         let target = target.and_then(|choice| choice.target);
         let block = piece.and_then(|cell| scene.state.block_at(cell));
         let marked = block.map_or_else(|| Vec::from_iter(piece), |block| block.cells.clone());
+        let stood = self.stops().filter(|&stop| *stop != *scene.state);
+        let stood: HashSet<Cell> = stood.flat_map(|stop| &stop.pieces).map(|each| each.0).collect();
 
         let first_mover = self.controls.choices().iter().find_map(|choice| choice.mover);
         let first_piece = scene.state.pieces.first().map(|&(cell, _)| cell);
@@ -85,6 +89,8 @@ impl Game<'_> {
                     tile.style = STRONG.invert();
                 } else if target == Some(*cell) && block.is_none() {
                     tile.style = FOUND.invert();
+                } else if stood.contains(cell) {
+                    (tile.text, tile.style) = ("•".into(), FOUND);
                 }
             }
             match canvas.panel(look) {
@@ -144,7 +150,8 @@ impl Game<'_> {
             (Some(Outlook::Unknown(Halt::Fault(_))), _) => {
                 plain("No hint: the rules have an error, which `puzc solve` shows.")
             }
-            _ if self.instance.has_goal() => plain("Thinking…"),
+            _ if self.has_hints() => plain("Thinking…"),
+            _ if self.is_tour() => plain("No hint: `puzc solve` shows a whole tour."),
             _ => plain("No hint: this puzzle has no goal."),
         }
     }
@@ -183,7 +190,7 @@ impl Game<'_> {
             (is_on && controls.picks_pieces, "tab next piece"),
             (controls.listed().len() > 1, "space next move"),
             (has_list, "enter/1-9 play"),
-            (is_on && self.instance.has_goal(), "h hint"),
+            (is_on && self.has_hints(), "h hint"),
             (true, "u undo"),
             (true, "r restart"),
             (has_levels, "n/p level"),

@@ -5,7 +5,6 @@ mod saved;
 mod typed;
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -15,12 +14,14 @@ use puz_render::text::look::counted;
 use puz_render::{Scene, moves};
 use search_core::Budget;
 
+use crate::aim::Aim;
+
 /// What a solution's text says of one case.
 pub struct Claim<'a> {
     /// `None` where it is typed, and so fits any case.
     pub case: Option<usize>,
-    /// As results show it. `None` stands for the puzzle's first.
-    question: Option<String>,
+    /// `None` stands for that of the puzzle's first question.
+    aim: Option<Aim>,
     answer: Option<String>,
     source: &'a Arc<Source>,
     body: Body<'a>,
@@ -29,8 +30,8 @@ pub struct Claim<'a> {
 enum Body<'a> {
     /// Moves in words, or a solution as `plain` prints it.
     Typed(Cow<'a, str>),
-    /// The JSON of each step.
-    Steps(Vec<&'a str>),
+    /// A JSON array.
+    Steps(&'a str),
 }
 
 pub enum Judgement<'a> {
@@ -57,7 +58,7 @@ pub fn claims(source: &Arc<Source>) -> Result<Vec<Claim<'_>>, Diagnostic> {
         return saved::claims(source);
     }
     let body = Body::Typed(source.text().into());
-    Ok(vec![Claim { case: None, question: None, answer: None, source, body }])
+    Ok(vec![Claim { case: None, aim: None, answer: None, source, body }])
 }
 
 impl Claim<'_> {
@@ -67,14 +68,16 @@ impl Claim<'_> {
         instance: &'a Instance,
         budget: &'a Budget<'a>,
     ) -> Result<Judgement<'a>, Halt> {
-        let text = self.source.text();
         match &self.body {
             Body::Typed(solution) if instance.model.rules.placement().is_some() => {
                 placement::judge(solution, self.answer.as_deref(), instance, budget)
             }
-            Body::Typed(_) => self.replay(&mut typed::moves(text, instance), instance, budget),
+            Body::Typed(_) => match typed::moves(self.source, instance) {
+                Ok(mut moves) => self.replay(&mut moves, instance, budget),
+                Err(error) => Ok(Judgement::Wrong(error, None)),
+            },
             Body::Steps(steps) => {
-                self.replay(&mut steps.iter().map(|step| saved::step(text, step)), instance, budget)
+                self.replay(&mut saved::steps(self.source.text(), steps), instance, budget)
             }
         }
     }
@@ -86,9 +89,7 @@ impl Claim<'_> {
         budget: &'a Budget<'a>,
     ) -> Result<Judgement<'a>, Halt> {
         let model = &*instance.model;
-        let question =
-            self.question.as_deref().or(model.rules.questions.first().map(|first| &*first.text));
-        let aim = Aim::of(question.unwrap_or(""));
+        let aim = self.aim.unwrap_or_else(|| Aim::first(&model.rules));
         let mut interpreter = Interpreter::new(instance, budget);
         // Of several starts, the first move picks one.
         let starts = interpreter.starts()?.into_iter();
@@ -165,53 +166,4 @@ fn misfit(number: u64, fits_several: bool, options: impl Iterator<Item = String>
         options => ("is illegal", format!("the legal moves are: {options}")),
     };
     Diagnostic::error(format!("move {number} {fault}")).help(help)
-}
-
-/// What the moves must achieve.
-#[derive(Clone, Copy)]
-enum Aim {
-    Goal,
-    Tour { open: bool },
-    Anywhere,
-}
-
-impl Aim {
-    /// Saved output may answer a question that the puzzle's file does not ask, so this goes by the words.
-    fn of(question: &str) -> Self {
-        let says = |wanted: &str| {
-            question.split(' ').take(4).any(|word| word.trim_end_matches('s') == wanted)
-        };
-        match (says("tour"), says("farthest")) {
-            (true, _) => Self::Tour { open: says("open") },
-            (_, true) => Self::Anywhere,
-            _ => Self::Goal,
-        }
-    }
-
-    /// What is still missing. For a tour, `stops` holds each state before the last.
-    fn shortfall(
-        self,
-        interpreter: &mut Interpreter,
-        stops: &[State],
-        last: &State,
-    ) -> Result<Option<String>, Halt> {
-        let instance = interpreter.evaluator.instance;
-        if let Self::Tour { open } = self {
-            let end = (open || stops.is_empty()).then_some(last);
-            let (stood, floors) = (stops.iter().chain(end), instance.model.floors().count());
-            let distinct = stood.clone().collect::<HashSet<_>>().len();
-            if distinct < stood.count() {
-                return Ok(Some("the piece has stood on some floor twice".into()));
-            } else if distinct < floors {
-                return Ok(Some(format!(
-                    "the piece has stood on only {distinct} of the {floors} floors"
-                )));
-            } else if !open && stops.first().is_some_and(|start| start != last) {
-                return Ok(Some("the piece is not back at its start".into()));
-            }
-        }
-        let needs_goal =
-            matches!(self, Self::Goal | Self::Tour { open: true }) && instance.has_goal();
-        Ok((needs_goal && !interpreter.is_goal(last)?).then(|| "the goal is not reached".into()))
-    }
 }

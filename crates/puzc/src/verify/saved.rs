@@ -11,6 +11,7 @@ use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
 use super::{Body, Claim, Written};
+use crate::aim::Aim;
 
 /// Its values stay unparsed, which keeps their places and spares a long path much memory.
 type Object<'a> = HashMap<String, &'a RawValue>;
@@ -45,14 +46,15 @@ fn add_claims<'a>(
     let case = Some(serde_json::from_str::<Option<usize>>(json("case"))?.unwrap_or(1));
     let question: Option<String> = serde_json::from_str(json("question"))?;
     let answer: Option<String> = serde_json::from_str(json("answer"))?;
-    let mut claim = |answer, body| {
-        claims.push(Claim { case, question: question.clone(), answer, source, body })
+    let aim = question.as_deref().map(Aim::of);
+    let mut claim = |answer, body| claims.push(Claim { case, aim, answer, source, body });
+    let steps = |json: &'a str| match json.starts_with('[') {
+        true => Ok(Some(Body::Steps(json))),
+        false => array(json).map(|_| None),
     };
-    let steps =
-        |steps: Vec<&'a RawValue>| Body::Steps(steps.into_iter().map(RawValue::get).collect());
 
-    if let Some(path) = array(json("steps"))? {
-        claim(answer.clone(), steps(path));
+    if let Some(path) = steps(json("steps"))? {
+        claim(answer.clone(), path);
     }
     for solution in array(json("solutions"))?.unwrap_or_default() {
         claim(answer.clone(), Body::Typed(serde_json::from_str::<String>(solution.get())?.into()));
@@ -63,10 +65,10 @@ fn add_claims<'a>(
             Ok(solution) => claim(None, Body::Typed(solution.into())),
             Err(_) => {
                 let path: Object = serde_json::from_str(item.get())?;
-                let listed = array(path.get("steps").map_or("null", |steps| steps.get()))?;
+                let listed = steps(path.get("steps").map_or("null", |steps| steps.get()))?;
                 claim(
                     path.get("cost").map(|cost| cost.get().into()),
-                    steps(listed.unwrap_or_default()),
+                    listed.unwrap_or(Body::Steps("[]")),
                 );
             }
         }
@@ -79,12 +81,13 @@ struct SavedStep {
     range: Range<usize>,
 }
 
-/// `step` must be a part of `text`.
-pub fn step(text: &str, step: &str) -> Box<dyn Written> {
-    let start = step.as_ptr().addr() - text.as_ptr().addr();
-    Box::new(SavedStep {
-        json: serde_json::from_str(step).unwrap_or_default(),
-        range: start..start + step.len(),
+/// `array` must be a part of `text`, and well-formed.
+pub fn steps<'a>(text: &'a str, array: &'a str) -> impl Iterator<Item = Box<dyn Written + 'a>> {
+    let steps: Vec<&RawValue> = serde_json::from_str(array).unwrap_or_default();
+    steps.into_iter().map(RawValue::get).map(move |step| {
+        let start = step.as_ptr().addr() - text.as_ptr().addr();
+        let json = serde_json::from_str(step).unwrap_or_default();
+        Box::new(SavedStep { json, range: start..start + step.len() }) as Box<dyn Written>
     })
 }
 

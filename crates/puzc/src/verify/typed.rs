@@ -1,7 +1,9 @@
 //! Moves as people type them: `push right x3, walk up`, `right right down`, `rrDD`, `Ash → Elm`.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use puz_compiler::{Diagnostic, Label, Source};
 use puz_model::{Instance, Model, Pair, Step};
 use puz_render::{Scene, moves};
 
@@ -16,12 +18,12 @@ struct TypedMove {
 }
 
 pub fn moves<'a>(
-    text: &'a str,
+    source: &Arc<Source>,
     instance: &'a Instance,
-) -> impl Iterator<Item = Box<dyn Written + 'a>> {
+) -> Result<impl Iterator<Item = Box<dyn Written + 'a>>, Diagnostic> {
     /// Past this, a repeated move that goes nowhere would take hours.
     const MOST_TIMES: usize = 20_000_000;
-    let model = &*instance.model;
+    let (model, text) = (&*instance.model, source.text());
     let mut typed: Vec<_> =
         phrases(text).iter().flat_map(|phrase| part(text, phrase, model)).collect();
     // A route names the node that it starts from.
@@ -30,9 +32,12 @@ pub fn moves<'a>(
     if typed.first().zip(start).is_some_and(|(first, start)| first.words == [start]) {
         typed.remove(0);
     }
-    let repeated =
-        |typed: TypedMove| std::iter::repeat_n(typed.clone(), typed.times.min(MOST_TIMES));
-    typed.into_iter().flat_map(repeated).map(|typed| Box::new(typed) as Box<dyn Written>)
+    if let Some(endless) = typed.iter().find(|typed| typed.times > MOST_TIMES) {
+        let error = Diagnostic::error("a move can be repeated at most 20 million times");
+        return Err(error.at(Label::new(source, endless.range.clone())));
+    }
+    let repeated = |typed: TypedMove| std::iter::repeat_n(typed.clone(), typed.times);
+    Ok(typed.into_iter().flat_map(repeated).map(|typed| Box::new(typed) as Box<dyn Written>))
 }
 
 /// The words between commas, arrows and line ends. What stands in brackets is one word.

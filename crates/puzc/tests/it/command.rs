@@ -88,6 +88,25 @@ fn steps_show_every_state() {
 }
 
 #[test]
+fn blocks_that_move_together_keep_their_symbols() {
+    let rules = "legend { '.' = floor; 'A'..'B' = block brick }\n\
+                 grid \"\"\"\nAAB\n..B\n...\n\"\"\"\nvar let_go in bool = false\n\
+                 move drop { set let_go = true }\n\
+                 auto fall { slide brick along down; when let_go }\ngoal let_go";
+    let ran = run_with(&[("p.puz", rules)], &["solve", "p.puz", "--steps", "--format", "plain"]);
+    assert_eq!(ran.out.lines().last(), Some(". . . . . B A A B true"), "{ran:?}");
+}
+
+#[test]
+fn a_big_input_may_be_written_again_once_it_is_read() {
+    let level = format!("S{}E\n", ".".repeat(5 << 20));
+    let folder = folder_with(&[("level", &level)]);
+    let source = puzc::files::read(&folder.path().join("level")).unwrap();
+    fs::write(folder.path().join("level"), "SE").unwrap();
+    assert!(source.text() == level);
+}
+
+#[test]
 fn each_question_adds_its_own_keys() {
     let answer = |question| {
         solve_levels(LEVELS, &["--case", "3", "--format", "json", "--ask", question])

@@ -78,6 +78,24 @@ fn a_picked_block_slides_any_distance_as_one_move() {
 }
 
 #[test]
+fn a_tour_is_solved_only_once_each_floor_is_stood_on() {
+    let level = with_grid("use maze\nfind any open tour", "SE\n..");
+    let mut game = Game::new(&level).unwrap();
+    press(&mut game, "><");
+    assert_eq!((game.is_solved(), game.moves()), (false, vec!["step right".into()]));
+    assert!(screen(&game).contains("• S"), "{}", screen(&game));
+    press(&mut game, "uv>^");
+    assert!(game.is_solved());
+
+    let level = with_grid("use maze\nfind any tour", "SE\n..");
+    let mut game = Game::new(&level).unwrap();
+    press(&mut game, "v^>^");
+    assert!(!game.is_solved());
+    press(&mut game, "<");
+    assert!(game.is_solved() && game.cost() == 4);
+}
+
+#[test]
 fn moves_without_directions_are_picked_from_a_list() {
     let level = instance(
         "var n in 0..9 = 1\nmove add { when n < 9; set n = n + 1 }\n\

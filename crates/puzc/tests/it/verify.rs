@@ -36,6 +36,9 @@ fn typed_solutions_are_judged() {
         ("sokoban", "walk right walk up", 1, "after 2 moves, the goal is not reached"),
         ("sokoban", "walk right, push up, walk left", 1, "move 2 is illegal"),
         ("sokoban", "walk", 1, "move 1 could mean several"),
+        ("sokoban", "walk up x20000001", 1, "at most 20 million"),
+        ("oil", "", 2, "no moves or unknowns"),
+        ("roads", r#"{"steps": 3}"#, 2, "not the output"),
         ("sokoban", "", 1, "the goal is not reached"),
         (
             "rush-hour",
@@ -62,4 +65,16 @@ fn typed_solutions_are_judged() {
             "{solution}: {ran:?}"
         );
     }
+}
+
+#[test]
+fn saved_objects_may_come_in_any_order() {
+    let levels = ("levels", "SE\n##\n\nS.E\n###\n");
+    let saved = run_with(&[levels], &["solve", "maze", "levels", "--format", "json"]).out;
+    let saved = Vec::from_iter(saved.lines().rev()).join("\n");
+    let ran = run_with(
+        &[levels, ("saved", &saved)],
+        &["verify", "maze", "levels", "--solution", "saved"],
+    );
+    assert_eq!(ran.out, "case 1: valid (1 move, cost 1)\ncase 2: valid (2 moves, cost 2)\n");
 }

@@ -10,14 +10,23 @@ import { chromium } from "playwright-core";
 const folder = mkdtempSync(join(tmpdir(), "puzc-page-"));
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic"],
+  // Painting only what has changed shades an edge differently, and pictures are compared exactly.
+  args: ["--disable-gpu", "--disable-quic", "--disable-partial-raster"],
 });
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
 });
 
-/** Opens the page that `solve` draws. The test fails if the page logs an error or fetches anything. */
+/** @typedef {import("playwright-core").Page} Page */
+
+/**
+ * Opens the page that `solve` draws. The test fails if the page logs an error or fetches anything.
+ * @param {import("node:test").TestContext} t
+ * @param {Record<string, string>} files
+ * @param {string[]} args
+ * @returns {Promise<Page>}
+ */
 async function open(t, files, ...args) {
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   const file = join(folder, "out.html");
@@ -38,8 +47,11 @@ async function open(t, files, ...args) {
   return page;
 }
 
+/** @type {(page: Page) => Promise<string | null>} */
 const caption = (page) => page.textContent("#caption");
+/** @type {(page: Page) => Promise<Buffer>} */
 const picture = (page) => page.locator("#stage").screenshot();
+/** @type {(page: Page) => Promise<number>} */
 const playerX = async (page) => (await page.locator('#stage path[fill="#2f74d8"]').first().boundingBox()).x;
 
 test("keys and buttons step through the solution", async (t) => {

@@ -193,7 +193,8 @@ impl<'a> GridStage<'a> {
             let colour = self.wardrobe.block_colour(block.kind, code);
             let mut marks = vec![self.block_outline(block).fill(colour)];
             let symbol = scene.symbol(block.cells[0]).to_string();
-            marks.extend(lettering(&symbol, self.cell, 32, colour.lettering().towards(colour, 25)));
+            let ink = colour.lettering().towards(colour, 25);
+            marks.extend(lettering(&symbol, self.cell, 32, ink).map(Mark::from));
             camera.show((Layer::Block, code as usize), marks, self.centre(block.cells[0]));
         }
         self.show_pieces(troupe, self.cell, camera);

@@ -1,5 +1,8 @@
 //! Places a graph's nodes, so that distances on the page are near those along the edges.
 
+use std::collections::HashSet;
+use std::f64::consts::TAU;
+
 use crate::drawing::mark::{Point, point};
 
 type Spot = [f64; 2];
@@ -8,11 +11,7 @@ type Spot = [f64; 2];
 /// A link is two nodes and a length.
 pub fn place(sizes: &[Point], links: &[(usize, usize, f64)], room: Point) -> Vec<Point> {
     const USUAL_LINK: f64 = 90.0;
-    let distances = distances(sizes.len(), links);
-    let tries = (0..4).map(|seed| relax(&distances, seed));
-    let best = tries.min_by(|one, other| one.0.total_cmp(&other.0));
-    let mut spots = best.map_or(vec![], |(_, spots)| spots);
-    lay_flat(&mut spots);
+    let spots = ring(sizes.len(), links).unwrap_or_else(|| spread(sizes.len(), links));
     let span = |axis: usize| {
         let places = || spots.iter().map(|spot| spot[axis]);
         places().fold(f64::MIN, f64::max) - places().fold(f64::MAX, f64::min)
@@ -25,6 +24,28 @@ pub fn place(sizes: &[Point], links: &[(usize, usize, f64)], room: Point) -> Vec
         Vec::from_iter(spots.iter().map(|[x, y]| point((x * scale) as i32, (y * scale) as i32)));
     part(&mut centres, sizes);
     centres
+}
+
+/// For a few nodes that are nearly all joined, where one in the middle would hide edges and weights.
+fn ring(count: usize, links: &[(usize, usize, f64)]) -> Option<Vec<Spot>> {
+    const RADIUS: f64 = 2.0;
+    let pairs: HashSet<_> =
+        links.iter().map(|&(from, to, _)| (from.min(to), from.max(to))).collect();
+    let spot = |at| {
+        let (sin, cos) = (TAU * at as f64 / count as f64).sin_cos();
+        [-RADIUS * cos, -RADIUS * sin]
+    };
+    let is_dense = (5..=8).contains(&count) && 8 * pairs.len() >= 3 * count * (count - 1);
+    is_dense.then(|| (0..count).map(spot).collect())
+}
+
+fn spread(count: usize, links: &[(usize, usize, f64)]) -> Vec<Spot> {
+    let distances = distances(count, links);
+    let tries = (0..4).map(|seed| relax(&distances, seed));
+    let best = tries.min_by(|one, other| one.0.total_cmp(&other.0));
+    let mut spots = best.map_or(vec![], |(_, spots)| spots);
+    lay_flat(&mut spots);
+    spots
 }
 
 /// The boxes in order, along rows that run to and fro.

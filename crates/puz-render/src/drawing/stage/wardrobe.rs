@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use puz_model::{Content, Instance, Kind, KindId, Model, Sort, Thing};
+use puz_model::{Content, Instance, Kind, KindId, Model, Sort, Symbol, Thing};
 
 use crate::Scene;
 use crate::drawing::colour::{BLUE, Colour, FLOOR, GOLD, INK, MUTED, PAPER, RED, WALL, WOOD};
@@ -103,6 +103,17 @@ impl<'a> Wardrobe<'a> {
             && !self.is_landscape(ground)
     }
 
+    /// Whether a solution may put something on it.
+    fn is_filled(&self, ground: Thing) -> bool {
+        self.model().rules.placement().is_some() && self.kind(ground).sort == Sort::Floor
+    }
+
+    /// Whether its label tells one part of the board from the next, and is no amount.
+    fn is_cage(&self, ground: Thing) -> bool {
+        let symbol = || self.setting.symbol_of(Content { ground, piece: None });
+        self.is_filled(ground) && ground.label.is_some() && matches!(*symbol(), Symbol::Text(_))
+    }
+
     fn label_hue(&self, thing: Thing) -> Colour {
         thing.label.map_or(self.hue(thing), |label| Colour::nth(label.rem_euclid(30) as usize + 2))
     }
@@ -112,7 +123,9 @@ impl<'a> Wardrobe<'a> {
             Thing::FLOOR => FLOOR,
             Thing::WALL => WALL,
             _ if self.kind(ground).sort == Sort::Wall => self.hue(ground).towards(WALL, 25),
-            _ if !self.is_landscape(ground) => self.label_hue(ground).towards(FLOOR, 72),
+            _ if !self.is_landscape(ground) || self.is_cage(ground) => {
+                self.label_hue(ground).towards(FLOOR, 72)
+            }
             _ => match self.level(ground) {
                 Some(level) => FLOOR.towards(self.hue(ground), 5 + level * 3 / 5),
                 None => self.hue(ground).towards(FLOOR, 55),
@@ -135,7 +148,12 @@ impl<'a> Wardrobe<'a> {
         if ground.label.is_some() || !symbol.is_ascii() && ground.kind > KindId::FLOOR {
             let colour = self.ground_colour(ground);
             let colour = if is_spot { hue.dark() } else { colour.lettering().towards(colour, 35) };
-            marks.extend(lettering(&symbol, cell, 45, colour));
+            let text = match self.is_filled(ground) {
+                true => lettering(&symbol, cell, 22, colour)
+                    .map(|text| Text { at: point(cell, cell).scaled(-3, 10), ..text }),
+                false => lettering(&symbol, cell, 45, colour),
+            };
+            marks.extend(text.map(Mark::from));
         } else if is_spot {
             marks.push(disc(ORIGIN, cell / 8).fill(hue));
         }
@@ -156,7 +174,8 @@ impl<'a> Wardrobe<'a> {
         let hue = self.hue(piece);
         match piece.label {
             Some(_) if is_placed && is_telling && cell >= LEAST_FOR_TEXT => {
-                Vec::from_iter(lettering(&symbol, cell, 55, if is_given { INK } else { BLUE }))
+                let colour = if is_given { INK } else { BLUE };
+                Vec::from_iter(lettering(&symbol, cell, 55, colour).map(Mark::from))
             }
             Some(_) if is_telling => tile(self.piece_colour(piece), &symbol, cell),
             Some(0) => tile(WALL, "", cell),
@@ -168,7 +187,7 @@ impl<'a> Wardrobe<'a> {
                 let mut marks = vec![disc(ORIGIN, radius).fill(hue)];
                 marks.push(disc(ORIGIN, radius).stroke(hue.dark(), (cell / 22).max(1)));
                 if !symbol.is_ascii() || is_placed && is_telling {
-                    marks.extend(lettering(&symbol, cell, 42, hue.lettering()));
+                    marks.extend(lettering(&symbol, cell, 42, hue.lettering()).map(Mark::from));
                 } else if self.count(piece) == 1 && !is_placed && cell >= LEAST_FOR_TEXT {
                     marks.extend(eyes(cell));
                 }
@@ -215,17 +234,17 @@ impl<'a> Wardrobe<'a> {
 }
 
 /// Its size is in percent of the cell's.
-pub fn lettering(words: &str, cell: i32, percent: i32, colour: Colour) -> Option<Mark> {
+pub fn lettering(words: &str, cell: i32, percent: i32, colour: Colour) -> Option<Text> {
     let text = Text::new(words, ORIGIN, (cell * percent / 100).max(9), colour);
     (cell >= LEAST_FOR_TEXT && !words.is_empty())
-        .then(|| text.centred().bold().within(cell * 9 / 10).into())
+        .then(|| text.centred().bold().within(cell * 9 / 10))
 }
 
 fn tile(colour: Colour, words: &str, cell: i32) -> Vec<Mark> {
     let side = cell - 2 * (cell / 16).max(1);
     let shape = lozenge(ORIGIN, point(side, side), cell / 7);
     let mut marks = vec![shape.clone().fill(colour), shape.stroke(colour.towards(INK, 20), 1)];
-    marks.extend(lettering(words, cell, 45, colour.lettering()));
+    marks.extend(lettering(words, cell, 45, colour.lettering()).map(Mark::from));
     marks
 }
 
