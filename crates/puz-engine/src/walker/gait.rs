@@ -28,7 +28,7 @@ impl Footing {
                 .iter()
                 .zip(open)
                 .all(|(&entry, open)| entry == (open > 0).then_some(cost));
-            Some((cost, slant(book, rule, &open)?)).filter(|_| is_even)
+            is_even.then_some((cost, slant(book, rule, &open)?))
         };
         let shared = |steps: [Offset; 4]| -> Option<(Cost, Slant)> {
             let manners = steps.map(manner);

@@ -128,7 +128,7 @@ fn disguised(random: &mut Rng, grid: &[u8], symbols: &[u8]) -> String {
         rows.iter().flat_map(|row| columns.iter().map(move |column| grid[row * side + column]));
     let renamed =
         |cell| symbols.iter().position(|&old| old == cell).map_or(cell, |old| symbols[names[old]]);
-    cells.map(renamed).chain([b'\n']).map(char::from).collect()
+    cells.map(renamed).chain(*b"\n").map(char::from).collect()
 }
 
 pub fn sudokus(random: &mut Rng, grids: &str, cases: usize) -> String {

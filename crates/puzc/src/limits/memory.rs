@@ -20,7 +20,7 @@ pub fn address_space() -> Option<u64> {
 
 /// Most of what the machine or its container has free.
 static DEFAULT_LIMIT: LazyLock<u64> = LazyLock::new(|| {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return u64::MAX };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let own_group = sysinfo::get_current_pid().ok().and_then(|own| {
         let only_own = ProcessesToUpdate::Some(&[own]);

@@ -118,8 +118,8 @@ impl Numbering {
     #[inline]
     pub fn number(&self, spots: &[Spot]) -> usize {
         let mut number = 0;
-        for token in 0..self.weights.len() {
-            number += self.weights[token][usize::from(spots[token])];
+        for (weights, &spot) in self.weights.iter().zip(&spots[..self.weights.len()]) {
+            number += weights[usize::from(spot)];
         }
         number as usize
     }
@@ -306,11 +306,10 @@ impl<'a, M: PrimInt + Pod> Builder<'a, M> {
             let region = self.flood(placing[MARKER], known | self.filled(spots));
             self.reached[number] = known | region;
             self.table.entries[number] = self.table.entries[number].max(entry);
-            for token in 0..count {
-                self.token_at[usize::from(spots[token])] = token as u8;
+            for (token, &spot) in (0..).zip(&spots[..count]) {
+                self.token_at[usize::from(spot)] = token;
             }
-            for token in 0..count {
-                let (token, spot) = (token as u8, spots[token]);
+            for (token, &spot) in (0..).zip(&spots[..count]) {
                 let mut places = region & self.pushers[usize::from(spot)];
                 while !places.is_zero() {
                     let key = usize::from(spot) * self.before.len() + take_lowest(&mut places);

@@ -81,7 +81,7 @@ impl Flips {
                 let (mut moved, mut low) = (word & places, bits % 64);
                 while low != 0 {
                     let (half, width) =
-                        (HALVES[low.trailing_zeros() as usize], low & low.wrapping_neg());
+                        (HALVES[low.trailing_zeros() as usize], low.isolate_lowest_one());
                     moved = (moved & half) << width | moved >> width & half;
                     low -= width;
                 }

@@ -362,8 +362,8 @@ impl Block {
         later.legal[..count].fill(self.rules);
         self.guards.gather(states, words, &mut later.legal, |a, b| a & b);
         let mut active = 0;
-        for parent in 0..count {
-            waiting.offer(&mut active, later.legal[parent], parent as u8);
+        for (parent, &legal) in later.legal[..count].iter().enumerate() {
+            waiting.offer(&mut active, legal, parent as u8);
         }
         while active > 0 {
             let first = out.len();

@@ -118,10 +118,9 @@ impl Ranking {
         let fits = |runs| self.window(runs).bits() <= 2 * Self::WIDEST_RUN;
         let front = (2..=count).take_while(|&end| fits(0..end)).last().unwrap_or(count.min(1));
         let back = (front..count).find(|&first| fits(first..count)).unwrap_or(count);
-        let steps = [0..front]
-            .into_iter()
+        let steps = std::iter::once(0..front)
             .chain((front..back).map(|run| run..run + 1))
-            .chain([back..count]);
+            .chain(std::iter::once(back..count));
         let table = |runs: Range<usize>| {
             let (window, nodes) = (self.window(runs.clone()), self.ways[runs.start].len());
             let first_entry = |boundary: usize, node: usize| match boundary < back {

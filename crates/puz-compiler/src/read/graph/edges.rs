@@ -54,7 +54,7 @@ pub struct Collector<'a> {
     /// Empty for as long as all weigh 1.
     weights: Vec<Cost>,
     unit: Unit,
-    numbers: HashMap<Box<str>, u32>,
+    numbers: HashMap<String, u32>,
     pub names: Vec<Value>,
     undirected: bool,
     budget: &'a Budget<'a>,

@@ -41,7 +41,7 @@ pub fn matrix<'a>(
         // A spreadsheet may leave the diagonal empty, and so the first and last fields.
         let keeps_start = separator == b'\t' && is_whole_line && from == to;
         let fields = if keeps_start { filled } else { filled.trim_start() };
-        let last_diagonal = Some(&line[line.len()..]).filter(|_| line.len() > filled.len());
+        let last_diagonal = (line.len() > filled.len()).then_some(&line[line.len()..]);
         let words = Separators::ALL.split(fields, separator).map(|field| (field, false));
         for (field, is_padding) in words.chain(last_diagonal.map(|field| (field, true))) {
             meter.work(1)?;

@@ -19,7 +19,11 @@ type Change = Vec<(Place, Symbol, i8)>;
 
 pub(super) fn refute(task: &Task) -> Result<Option<String>, Limit> {
     let divides = |prime: u8| {
-        prime == 2 || task.places.iter().any(|&it| task.held[it].count() % usize::from(prime) == 0)
+        prime == 2
+            || task
+                .places
+                .iter()
+                .any(|&it| task.held[it].count().is_multiple_of(usize::from(prime)))
     };
     let mut cases = None;
     for prime in PRIMES.into_iter().filter(|&prime| divides(prime)) {
