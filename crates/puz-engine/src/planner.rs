@@ -23,7 +23,9 @@ const PLAIN_METHODS: &[&dyn Method] = &[&RegionFill, &Orders, &EveryAssignment, 
 
 /// Answers a question. A limit is an outcome, so the error is always a fault in the rules.
 pub fn solve(job: Job) -> Result<Outcome, Halt> {
-    let run = |_, plan: Box<dyn Plan + '_>| {
+    let running = std::cell::Cell::new("");
+    let run = |method, plan: Box<dyn Plan + '_>| {
+        running.set(method);
         let outcome = plan.run()?;
         if job.wants.evidence {
             check_solutions(job, &outcome)?;
@@ -33,7 +35,7 @@ pub fn solve(job: Job) -> Result<Outcome, Halt> {
     let mut outcome = match first_fit(job, &mut |_, _| {}, run) {
         Err(Halt::Limit(limit)) => {
             let stats = Stats {
-                algorithm: job.algorithm.map_or("", |named| named.name()),
+                algorithm: job.algorithm.map_or(running.get(), |named| named.name()),
                 ..Stats::default()
             };
             Outcome {

@@ -6,7 +6,7 @@ use crate::space::Node;
 use crate::{Budget, Limit};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Lists<T> {
+pub struct Lists<T> {
     /// A zero, and then where each list ends.
     ends: Vec<usize>,
     items: Vec<T>,
@@ -30,7 +30,7 @@ impl<T: Copy> Lists<T> {
         &self.items
     }
 
-    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &[T]> + Clone {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[T]> + Clone {
         self.ends.windows(2).map(|ends| &self.items[ends[0]..ends[1]])
     }
 
@@ -58,7 +58,7 @@ impl<T: Copy> Lists<T> {
     }
 
     /// Sorts entries into `count` lists, keeping their order.
-    pub(crate) fn grouped(count: usize, entries: impl Iterator<Item = (usize, T)> + Clone) -> Self {
+    pub fn grouped(count: usize, entries: impl Iterator<Item = (usize, T)> + Clone) -> Self {
         let mut ends = vec![0; count + 2];
         entries.clone().for_each(|(list, _)| ends[list + 2] += 1);
         (2..ends.len()).for_each(|list| ends[list] += ends[list - 1]);

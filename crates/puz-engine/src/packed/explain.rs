@@ -7,8 +7,8 @@ use super::flood::Flood;
 use super::format::Reversal;
 use super::numbering::Numbering;
 use super::{
-    BITMAP_MOVES, BOTH_ENDS, FORGETTING, LAYERS, MASK_TABLES, MOVE_TABLES, PIECE_DIGITS, Packing,
-    RANKING, SYMMETRY,
+    BITMAP_MOVES, BOTH_ENDS, COMMUTING, FORGETTING, LAYERS, MASK_TABLES, MOVE_TABLES, PIECE_DIGITS,
+    Packing, RANKING, SYMMETRY,
 };
 use crate::driver::Driver;
 use crate::ground::Style;
@@ -73,6 +73,13 @@ impl Flood<'_> {
             }
             Recall::AnyLayer => note(FORGETTING, false, "a move might lead back to any depth"),
         });
+        if self.skips_commuting_moves() {
+            notes.push(note(
+                COMMUTING,
+                true,
+                "moves that do not affect each other go in one order",
+            ));
+        }
         match (job.ask, &self.target) {
             (Ask::ShortestPath | Ask::AnyPath, Some(goal)) => notes.push(match self.reversal() {
                 None => note(BOTH_ENDS, false, "the moves cannot be reversed"),

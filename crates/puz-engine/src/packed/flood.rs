@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use puz_model::{Algorithm, Answer, Ask, Evidence, Outcome, Stats, Verdict};
 use search_core::packed::{
-    Chain, Images, OtherEnd, Pure, Recall, Route, Stage, Survey, Trouble, Wave, shortest_route,
-    survey,
+    Chain, Images, Operators, OtherEnd, Pure, Recall, Route, Stage, Survey, Trouble, Wave,
+    shortest_route, survey,
 };
 use search_core::{Budget, Limit};
 
@@ -96,6 +96,11 @@ impl<'a> Flood<'a> {
             }
         };
         Ok(Some(Outcome { verdict, evidence, stats: Stats { algorithm, ..Stats::default() } }))
+    }
+
+    pub fn skips_commuting_moves(&self) -> bool {
+        let moves = Moves::new(self.packing, self.require.as_ref());
+        moves.operators().is_some_and(Operators::has_commuting_rules)
     }
 
     pub fn recall(&self) -> Recall {

@@ -3,7 +3,9 @@
 //! A state is a row of digits. First come those that are one field each, and then any that say where
 //! whole pieces stand, in place of the fields of the cells.
 
+use search_core::Lists;
 use search_core::packed::Window;
+use smallvec::SmallVec;
 
 use crate::ground::{FieldId, ValueSet};
 
@@ -57,11 +59,14 @@ impl Alphabet {
     }
 }
 
+/// The cells of one piece and their values, with its first cell first.
+pub type Cells = SmallVec<(FieldId, i64), 4>;
+
 /// A digit that says where a lone piece stands, or else whether one of several stands at one place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Holder {
-    /// For each code, the cells that are then covered and their values. A piece's first cell is first.
-    pub covered: Vec<Vec<(FieldId, i64)>>,
+    /// For each code, the cells that are then covered.
+    pub covered: Vec<Cells>,
     /// For one of several, the pieces that it is among, if their number never changes.
     pub flock: Option<usize>,
 }
@@ -84,7 +89,7 @@ pub struct Layout {
     pub holders: Vec<Holder>,
     digit_of: Vec<Option<usize>>,
     /// For each field. A cell that has covers is empty unless one of them holds.
-    pub covers: Vec<Vec<Cover>>,
+    pub covers: Lists<Cover>,
     /// A value for each field, which is right for those that never change.
     pub constants: Vec<i64>,
     pub words: usize,
@@ -97,16 +102,16 @@ impl Layout {
         holders: Vec<Holder>,
     ) -> Self {
         plain.retain(|(_, alphabet)| alphabet.count > 1);
-        let (mut digit_of, mut covers) =
-            (vec![None; constants.len()], vec![vec![]; constants.len()]);
+        let (mut digit_of, mut covers) = (vec![None; constants.len()], vec![]);
         plain.iter().enumerate().for_each(|(digit, &(field, _))| digit_of[field] = Some(digit));
         for (digit, holder) in (plain.len()..).zip(&holders) {
             for (code, cells) in holder.covered.iter().enumerate() {
                 for (at, &(field, value)) in cells.iter().enumerate() {
-                    covers[field].push(Cover { value, digit, code, is_first: at == 0 });
+                    covers.push((field, Cover { value, digit, code, is_first: at == 0 }));
                 }
             }
         }
+        let covers = Lists::grouped(constants.len(), covers.iter().copied());
         let mut layout =
             Self { windows: vec![], plain, holders, digit_of, covers, constants, words: 0 };
         (layout.windows, layout.words) = Window::side_by_side(layout.sizes());
@@ -135,8 +140,7 @@ impl Layout {
         let first = states.len();
         states.resize(first + self.words, 0);
         let plain = self.plain.iter().map(|(field, alphabet)| alphabet.code(fields[*field]));
-        let stands =
-            |cells: &Vec<(FieldId, i64)>| cells.first().is_some_and(|it| fields[it.0] == it.1);
+        let stands = |cells: &Cells| cells.first().is_some_and(|it| fields[it.0] == it.1);
         let holders =
             self.holders.iter().map(|it| it.covered.iter().position(stands).unwrap_or(0) as u64);
         for (window, code) in self.windows.iter().zip(plain.chain(holders)) {
@@ -161,7 +165,11 @@ impl Layout {
         if self.holders.is_empty() {
             return;
         }
-        fields.iter_mut().zip(&self.covers).filter(|it| !it.1.is_empty()).for_each(|it| *it.0 = 0);
+        fields
+            .iter_mut()
+            .zip(self.covers.iter())
+            .filter(|it| !it.1.is_empty())
+            .for_each(|it| *it.0 = 0);
         for (holder, window) in self.holders.iter().zip(&self.windows[self.plain.len()..]) {
             holder.covered[window.read(state) as usize].iter().for_each(|it| fields[it.0] = it.1);
         }

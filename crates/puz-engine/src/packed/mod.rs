@@ -31,6 +31,7 @@ const MASK_TABLES: &str = "mask tables";
 const PIECE_DIGITS: &str = "pieces for cells";
 const LAYERS: &str = "whole layers";
 const FORGETTING: &str = "forgetting";
+const COMMUTING: &str = "commuting moves";
 const BOTH_ENDS: &str = "reversed moves";
 const RANKING: &str = "ranking";
 const BITMAP_MOVES: &str = "bitmap moves";

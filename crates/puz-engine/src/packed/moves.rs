@@ -3,8 +3,8 @@
 use puz_model::Cost;
 use search_core::packed::{Failed, Operators, Stage, Worker};
 
-use super::Packing;
 use super::sieve::Sieve;
+use super::{COMMUTING, Packing};
 use crate::ground::{MOST_AUTOS, Machine, MachineCode};
 
 /// Runs bytecode on packed states.
@@ -118,5 +118,12 @@ impl Stage for Moves<'_> {
             let mut states = states.chunks_exact(self.packing.format.layout.words);
             states.try_for_each(|state| stepper.successors(state, out, drop))
         })
+    }
+
+    fn operators(&self) -> Option<&Operators> {
+        let Tabled { operators, autos: None, require: None, .. } = self.tabled.as_ref()? else {
+            return None;
+        };
+        (self.code.is_none() && self.packing.job.shortcuts.allow(COMMUTING)).then_some(operators)
     }
 }

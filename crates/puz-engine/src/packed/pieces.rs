@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use search_core::DisjointSets;
 
-use super::layout::Holder;
+use super::layout::{Cells, Holder};
 use crate::ground::{Field, FieldId, Place, Rewrites, Rule, Symbols, View};
 
 /// Tables have an entry for each code of a digit.
@@ -126,7 +126,7 @@ impl<'a> Board<'a> {
             if id.is_some() && starts.iter().all(|start| count(start) == 1) {
                 holders.push(Holder { covered, flock: None });
             } else {
-                let bit = |cells| Holder { covered: vec![vec![], cells], flock: id };
+                let bit = |cells| Holder { covered: vec![Cells::new(), cells], flock: id };
                 holders.extend(covered.into_iter().map(bit));
             }
         }
@@ -137,13 +137,13 @@ impl<'a> Board<'a> {
         Some(holders)
     }
 
-    fn covered(&self, (place, value): (FieldId, i64)) -> Option<Vec<(FieldId, i64)>> {
+    fn covered(&self, (place, value): (FieldId, i64)) -> Option<Cells> {
         let (view, shape) = (self.view, &self.view.palette.part(value)?.shape);
         let Field::Piece(cell) = view.fields[place].0 else { return None };
         let part =
             |(&offset, value)| Some((view.id(Field::Piece(view.frame.step(cell, offset)?)), value));
         if shape.is_empty() {
-            Some(vec![(place, value)])
+            Some(Cells::from_iter([(place, value)]))
         } else {
             shape.iter().zip(value..).map(part).collect()
         }

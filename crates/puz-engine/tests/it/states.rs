@@ -151,7 +151,7 @@ fn pegs_and_lights_on_symmetric_boards() {
 
 #[test]
 fn blocks_and_sparse_pieces() {
-    check(16, &["pieces for cells", "reversed moves"], |random| {
+    check(16, &["pieces for cells", "reversed moves", "commuting moves"], |random| {
         let mut cells = vec!['.'; 36];
         let shapes: [&[usize]; 5] = [&[0, 1], &[0, 6], &[0, 1, 2], &[0, 6, 7], &[0, 6, 12]];
         let rule = pick(

@@ -2,6 +2,9 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use fearless_simd::{Level, dispatch};
+
+use super::operators::Arrival;
 use super::{BATCH, by_width, hash};
 use crate::{Budget, Limit, Zeroed, prefetch};
 
@@ -17,7 +20,8 @@ struct Shard {
     /// How many bits of a hash pick the shard.
     skipped: u32,
     slots: Zeroed<u64>,
-    capacity: usize,
+    /// Narrow, so that vector instructions can scale a hash by it.
+    capacity: u32,
     count: usize,
     /// The members that came since they were last taken.
     fresh: Vec<u64>,
@@ -31,42 +35,49 @@ impl Shard {
 
     #[inline(always)]
     fn home(&self, state: &[u64]) -> usize {
-        ((u128::from(hash(state) << self.skipped) * self.capacity as u128) >> 64) as usize
+        (((hash(state) << self.skipped >> 32) * u64::from(self.capacity)) >> 32) as usize
     }
 
     fn make_room(&mut self, more: usize, budget: &Budget) -> Result<(), Limit> {
         let (needed, words) = (self.count + more, self.origin.len());
-        let is_small = self.capacity << self.skipped < SMALL;
-        if needed * if is_small { 12 } else { 4 } < 3 * self.capacity {
+        let is_small = (self.capacity as usize) << self.skipped < SMALL;
+        if needed * if is_small { 12 } else { 4 } < 3 * self.capacity as usize {
             return Ok(());
         }
         let capacity = if is_small { 14 * needed } else { 9 * needed / 4 };
+        (self.capacity, self.count) = (capacity.try_into().map_err(|_| Limit::Memory)?, 0);
         let old = std::mem::replace(&mut self.slots, Zeroed::new(capacity * words, budget)?);
-        (self.capacity, self.count) = (capacity, 0);
         let (kept, mut states) = (self.fresh.len(), vec![]);
         for slots in old.chunks(BATCH * words) {
             by_width!(words, words => {
                 members(slots, &self.origin[..words], &mut states);
-                self.insert_batch(&states, words)
+                self.insert_batch(&states, words, |_, _| {})
             });
             self.fresh.truncate(kept);
         }
         budget.poll()
     }
 
-    fn insert(&mut self, states: &[u64], budget: &Budget) -> Result<(), Limit> {
+    /// `offer` is told each state's index, and the index that it has among the fresh ones if it is new.
+    fn insert(
+        &mut self,
+        states: &[u64],
+        budget: &Budget,
+        mut offer: impl FnMut(usize, usize),
+    ) -> Result<(), Limit> {
         let width = self.origin.len();
-        for batch in states.chunks(BATCH * width) {
+        for (first, batch) in (0..).step_by(BATCH).zip(states.chunks(BATCH * width)) {
             self.make_room(batch.len() / width, budget)?;
             budget.reserve(&mut self.fresh, batch.len())?;
-            by_width!(width, words => self.insert_batch(batch, words));
+            let offer = |index, place| offer(first + index, place);
+            dispatch!(Level::new(), _ => by_width!(width, words => self.insert_batch(batch, words, offer)));
         }
         Ok(())
     }
 
     /// Only a collision takes a branch: the slot and the list are written whether or not a state is new.
     #[inline(always)]
-    fn insert_batch(&mut self, states: &[u64], words: usize) {
+    fn insert_batch(&mut self, states: &[u64], words: usize, mut offer: impl FnMut(usize, usize)) {
         let (states, mut homes) = (states.chunks_exact(words), [0; BATCH + AHEAD]);
         homes
             .iter_mut()
@@ -83,6 +94,7 @@ impl Shard {
             for word in 0..words {
                 (slots[at + word], fresh[end + word]) = (state[word] ^ origin[word], state[word]);
             }
+            offer(index, (first + end) / words);
             end += usize::from(is_new) * words;
         }
         self.count += end / words;
@@ -146,12 +158,13 @@ impl Seen {
 
     /// How many members it has beside the origin, and how many slots.
     pub(super) fn load(&mut self) -> (usize, usize) {
-        self.shards().fold((0, 0), |sum, shard| (sum.0 + shard.count, sum.1 + shard.capacity))
+        self.shards()
+            .fold((0, 0), |sum, shard| (sum.0 + shard.count, sum.1 + shard.capacity as usize))
     }
 
     /// Lets threads work side by side, and the table grow a part at a time. Nothing may be fresh.
     pub(super) fn split(&mut self, budget: &Budget) -> Result<(), Limit> {
-        if self.shards.len() > 1 {
+        if self.is_split() {
             return Ok(());
         }
         let (mut states, count) = (vec![], (4 * budget.threads()).clamp(8, 64).next_power_of_two());
@@ -179,7 +192,7 @@ impl Seen {
     ) -> Result<(), Limit> {
         let count = self.shards.len();
         if count == 1 {
-            return lock(&self.shards[0]).insert(states, budget);
+            return lock(&self.shards[0]).insert(states, budget, |_, _| {});
         }
         bins.resize(count, vec![]);
         by_width!(self.words, words => for state in states.chunks_exact(words) {
@@ -193,11 +206,30 @@ impl Seen {
                     && let Some(mut shard) =
                         if waits { Some(lock(shard)) } else { shard.try_lock().ok() }
                 {
-                    shard.insert(bin, budget)?;
+                    shard.insert(bin, budget, |_, _| {})?;
                     bin.clear();
                 }
             }
         }
+        Ok(())
+    }
+
+    pub(super) fn is_split(&self) -> bool {
+        self.shards.len() > 1
+    }
+
+    /// Before it is split, `noted` can keep an arrival for each fresh member.
+    pub(super) fn insert_noting(
+        &mut self,
+        (states, arrivals): (&[u64], &[Arrival]),
+        noted: &mut Vec<Arrival>,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        let mut whole = lock(&self.shards[0]);
+        noted.resize(noted.len() + arrivals.len(), 0);
+        let places = &mut noted[..];
+        whole.insert(states, budget, |index, place| places[place] = arrivals[index])?;
+        noted.truncate(whole.fresh.len() / self.words);
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::Operators;
 use crate::Limit;
 
 /// The rules failed in some state.
@@ -35,6 +36,11 @@ pub type Worker<'a> = Box<dyn FnMut(&[u64], &mut Vec<u64>) -> Result<(), Failed>
 pub trait Stage: Sync {
     /// For one thread.
     fn worker(&self) -> Worker<'_>;
+
+    /// Its rules, if it applies them and does nothing else. Those that commute may then be skipped.
+    fn operators(&self) -> Option<&Operators> {
+        None
+    }
 }
 
 impl<S: Stage + ?Sized> Stage for &S {

@@ -3,9 +3,10 @@
 //! Which states a layer holds is the same for any number of threads. Their order is not.
 
 use super::census::{Layers, Selection};
+use super::operators::{Arrival, Commuting, UNKNOWN};
 use super::seen::Seen;
 use super::stage::{Tasks, share};
-use super::{BATCH, Stage, Trouble, Worker};
+use super::{BATCH, Operators, Stage, Trouble, Worker};
 use crate::Budget;
 
 /// A smaller layer is not worth waking other threads for.
@@ -65,6 +66,8 @@ pub struct Wave<'a> {
     recall: &'a dyn Fn() -> Recall,
     worker: Worker<'a>,
     found: Vec<u64>,
+    /// One for each state of the latest layer, where they are known.
+    arrivals: Vec<Arrival>,
 }
 
 impl<'a> Wave<'a> {
@@ -87,6 +90,7 @@ impl<'a> Wave<'a> {
             recall,
             worker: moves.worker(),
             found: vec![],
+            arrivals: vec![],
             moves,
             seen,
             budget,
@@ -99,6 +103,30 @@ impl<'a> Wave<'a> {
 
     pub(super) fn words(&self) -> usize {
         self.layer().words
+    }
+
+    /// Expands the latest layer on one thread, with commuting rules in one order.
+    fn expand_in_order(
+        &mut self,
+        operators: &Operators,
+        commuting: &Commuting,
+    ) -> Result<(), Trouble> {
+        let layer = &self.layers[self.layers.len() - 1];
+        let (mut meter, mut rules) = (self.budget.meter(), Vec::with_capacity(4 * BATCH));
+        let mut before = std::mem::take(&mut self.arrivals);
+        before.resize(layer.count() as usize, UNKNOWN);
+        let mut before = &before[..];
+        for batch in layer.batches() {
+            let arrivals;
+            (arrivals, before) = before.split_at(batch.len() / layer.words);
+            meter.expand(arrivals.len() as u64)?;
+            self.found.clear();
+            rules.clear();
+            operators.expand_after(commuting, (batch, arrivals), (&mut self.found, &mut rules));
+            meter.work(self.found.len() as u64 / 16)?;
+            self.seen.insert_noting((&self.found, &rules), &mut self.arrivals, self.budget)?;
+        }
+        Ok(())
     }
 
     /// Drops the states that no move can reach again, if they are many.
@@ -182,11 +210,16 @@ impl Layers for Wave<'_> {
         }
         if layer.threads(budget) > 1 {
             insert_all(&self.seen, layer, self.moves, budget)?;
+        } else if !self.seen.is_split()
+            && let Some(operators) = self.moves.operators()
+            && let Some(commuting) = operators.commuting()
+        {
+            self.expand_in_order(operators, commuting)?;
         } else {
             let own = (0, &mut self.worker, &mut self.found);
             insert(&self.seen, &mut layer.batches(), layer.words, own, budget)?;
         }
-        let next = Layer { words: layer.words, lists: self.seen.take_fresh() };
+        let next = Layer { words: self.words(), lists: self.seen.take_fresh() };
         if next.lists.is_empty() {
             return Ok(false);
         }

@@ -3,21 +3,19 @@
 //! A table for each byte or so of a state says which of 64 rules it allows, so a few look-ups find
 //! all the legal ones. No branch in the making of successors depends on a state.
 
+mod builder;
+mod commuting;
+
+use std::sync::OnceLock;
+
 use fearless_simd::{Level, dispatch};
+
+pub use builder::{Edit, OperatorsBuilder};
+pub(super) use commuting::{Arrival, Commuting, UNKNOWN};
 
 use super::{BATCH, Fold, Window, by_width};
 
 pub(super) const BLOCK: usize = u64::BITS as usize;
-
-/// What a rule leaves in a field. It reads the state before the rule.
-#[derive(Clone, Debug)]
-pub enum Edit {
-    Set(u64),
-    /// The code in that field, which is as wide.
-    Copy(usize),
-    /// The entry for the code in that field.
-    Map(usize, Vec<u64>),
-}
 
 /// Moves some bits of one word to another place.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,8 +73,13 @@ struct Block {
 pub struct Operators {
     words: usize,
     fields: Vec<Window>,
+    /// Where each field's codes begin in a block's `allowed`.
+    firsts: Vec<usize>,
     blocks: Vec<Block>,
     entries: Vec<u64>,
+    /// Each rule with each field that it edits.
+    edits: Vec<(u32, u32)>,
+    commuting: OnceLock<Option<Commuting>>,
 }
 
 /// A rule that flips the same bits in any state.
@@ -85,127 +88,6 @@ pub(super) struct Flip {
     /// For each field, a bit for each code.
     pub allowed: Vec<u64>,
     pub bits: u64,
-}
-
-/// Takes one rule after another.
-pub struct OperatorsBuilder<'a> {
-    operators: Operators,
-    fields: &'a [Window],
-    /// Where each field's codes begin in `allowed`.
-    firsts: Vec<usize>,
-    /// For each code of each field, the rules of the present block that allow it.
-    allowed: Vec<u64>,
-    masks: Vec<[u64; 2]>,
-    carries: Vec<Vec<Carry>>,
-    lookups: Vec<Vec<Lookup>>,
-}
-
-impl<'a> OperatorsBuilder<'a> {
-    pub fn new(fields: &'a [Window], words: usize) -> Self {
-        let mut firsts = vec![0];
-        fields
-            .iter()
-            .for_each(|field| firsts.push(firsts[firsts.len() - 1] + field.mask as usize + 1));
-        Self {
-            operators: Operators {
-                words,
-                fields: fields.to_vec(),
-                blocks: vec![],
-                entries: vec![0],
-            },
-            allowed: vec![!0; firsts[fields.len()]],
-            masks: vec![[!0, 0]; BLOCK * words],
-            carries: vec![],
-            lookups: vec![],
-            fields,
-            firsts,
-        }
-    }
-
-    /// Begins a rule that is always legal and changes nothing.
-    pub fn begin_rule(&mut self) {
-        if self.carries.len() == BLOCK {
-            self.end_block();
-        }
-        self.carries.push(vec![]);
-        self.lookups.push(vec![]);
-    }
-
-    /// A code stays forbidden once it has been.
-    #[inline]
-    pub fn allow(&mut self, field: usize, code: usize, is_allowed: bool) {
-        let rule = self.carries.len() - 1;
-        self.allowed[self.firsts[field] + code] &= !(u64::from(!is_allowed) << rule);
-    }
-
-    #[inline]
-    pub fn allow_only(&mut self, field: usize, code: usize) {
-        let others = !(1 << (self.carries.len() - 1));
-        let codes = &mut self.allowed[self.firsts[field]..self.firsts[field + 1]];
-        let kept = codes[code];
-        codes.iter_mut().for_each(|rules| *rules &= others);
-        codes[code] = kept;
-    }
-
-    /// Only a `Set` may be followed by another edit of its field, which then stands.
-    pub fn edit(&mut self, field: usize, edit: Edit) {
-        let (rule, to) = (self.carries.len() - 1, self.fields[field]);
-        let [keep, flip] = &mut self.masks[rule * self.operators.words + to.word as usize];
-        match edit {
-            Edit::Map(from, entries)
-                if from == field
-                    && (0..).zip(&entries).all(|(code, it)| code ^ it == entries[0]) =>
-            {
-                return *flip |= entries[0] << to.shift;
-            }
-            Edit::Set(code) => *flip = *flip & !(to.mask << to.shift) | code << to.shift,
-            Edit::Copy(from) => {
-                let from = self.fields[from];
-                let carry = Carry {
-                    mask: from.mask << from.shift,
-                    turn: to.shift.wrapping_sub(from.shift) % u64::BITS,
-                    from: from.word as u16,
-                    to: to.word as u16,
-                };
-                let way = |it: &Carry| (it.from, it.to, it.turn);
-                match self.carries[rule].iter_mut().find(|other| way(other) == way(&carry)) {
-                    Some(other) => other.mask |= carry.mask,
-                    None => self.carries[rule].push(carry),
-                }
-            }
-            Edit::Map(from, entries) => {
-                let (from, all) = (self.fields[from], &mut self.operators.entries);
-                self.lookups[rule].push(Lookup { from, to: to.word, first: all.len() as u32 });
-                all.extend(entries.iter().map(|code| code << to.shift));
-            }
-        }
-        *keep &= !(to.mask << to.shift);
-    }
-
-    fn end_block(&mut self) {
-        let tables = self.firsts.windows(2).map(|ends| &self.allowed[ends[0]..ends[1]]);
-        let tested = self.fields.iter().copied().zip(tables);
-        let tested = tested.filter(|(_, table)| table.iter().any(|&rules| rules != !0));
-        self.operators.blocks.push(Block {
-            rules: !0 >> (BLOCK - self.carries.len()),
-            guards: Fold::new(tested, |a, b| a & b),
-            allowed: self.allowed.clone(),
-            masks: self.masks.clone(),
-            carries: Rows::new(&self.carries),
-            lookups: Rows::new(&self.lookups),
-        });
-        self.allowed.fill(!0);
-        self.masks.fill([!0, 0]);
-        self.carries.clear();
-        self.lookups.clear();
-    }
-
-    pub fn finish(mut self) -> Operators {
-        if !self.carries.is_empty() {
-            self.end_block();
-        }
-        self.operators
-    }
 }
 
 impl Operators {
@@ -251,14 +133,22 @@ impl Operators {
         &self.fields
     }
 
+    fn only_masks(&self) -> bool {
+        self.blocks.iter().all(Block::only_masks)
+    }
+
+    pub fn has_commuting_rules(&self) -> bool {
+        self.commuting().is_some()
+    }
+
+    pub(super) fn commuting(&self) -> Option<&Commuting> {
+        self.commuting.get_or_init(|| Commuting::new(self)).as_ref()
+    }
+
     /// The rules, with a case for each code that they may overwrite. `None` if some copy or map fields.
     pub(super) fn flips(&self) -> Option<Vec<Flip>> {
         const MOST_CASES: usize = 1 << 14;
-        let is_plain = |block: &Block| block.carries.length + block.lookups.length == 0;
-        if self.words > 1
-            || self.fields.iter().any(|it| it.mask >= 64)
-            || !self.blocks.iter().all(is_plain)
-        {
+        if self.words > 1 || self.fields.iter().any(|it| it.mask >= 64) || !self.only_masks() {
             return None;
         }
         let mut flips = vec![];
@@ -300,19 +190,49 @@ impl Operators {
                     dispatch!(Level::new(), _ => block.expand_unguarded(batch, out));
                     continue;
                 }
-                let only_masks = block.carries.length + block.lookups.length == 0;
-                by_width!(self.words, words => match only_masks {
-                    true => block.expand(batch, words, out, rounds.each_mut(), |_, _, _| {}),
-                    false => block.expand(batch, words, out, rounds.each_mut(), |rule, state, next| {
-                        block.shuffle(rule, state, next, words, &self.entries)
-                    }),
-                })
+                dispatch!(Level::new(), _ => by_width!(self.words, words => {
+                    let [waiting, later] = rounds.each_mut();
+                    later.legal[..batch.len() / words].fill(block.rules);
+                    match block.only_masks() {
+                        true => block.expand(batch, words, out, [waiting, later], |_, _, _| {}),
+                        false => block.expand(batch, words, out, [waiting, later], |rule, state, next| {
+                            block.shuffle(rule, state, next, words, &self.entries)
+                        }),
+                    }
+                }))
+            }
+        }
+    }
+
+    /// Appends the successors that commuting rules leave to these states, and how each arrived.
+    pub(super) fn expand_after(
+        &self,
+        commuting: &Commuting,
+        (states, arrivals): (&[u64], &[Arrival]),
+        (out, rules): (&mut Vec<u64>, &mut Vec<Arrival>),
+    ) {
+        let mut rounds = [Round::EMPTY; 2];
+        for (batch, arrivals) in states.chunks(BATCH * self.words).zip(arrivals.chunks(BATCH)) {
+            for (index, block) in self.blocks.iter().enumerate() {
+                let ([waiting, later], tried) = (rounds.each_mut(), &commuting.tried[index]);
+                for (legal, &arrival) in later.legal.iter_mut().zip(arrivals) {
+                    *legal = block.rules & tried.get(usize::from(arrival)).unwrap_or(&!0);
+                }
+                dispatch!(Level::new(), _ => by_width!(self.words, words => {
+                    block.expand(batch, words, out, [waiting, later], |rule, _, _| {
+                        rules.push((index * BLOCK + rule) as Arrival)
+                    })
+                }))
             }
         }
     }
 }
 
 impl Block {
+    fn only_masks(&self) -> bool {
+        self.carries.length + self.lookups.length == 0
+    }
+
     #[inline(always)]
     fn mask(&self, rule: usize, state: &[u64], next: &mut [u64], words: usize) {
         let masks = &self.masks[..BLOCK * words][rule % BLOCK * words..][..words];
@@ -349,6 +269,7 @@ impl Block {
     }
 
     /// Each round makes one successor of every state that still has a legal rule.
+    /// `later` comes with the rules to try on each state.
     #[inline(always)]
     fn expand(
         &self,
@@ -356,10 +277,9 @@ impl Block {
         words: usize,
         out: &mut Vec<u64>,
         [mut waiting, mut later]: [&mut Round; 2],
-        shuffle: impl Fn(usize, &[u64], &mut [u64]),
+        mut finish: impl FnMut(usize, &[u64], &mut [u64]),
     ) {
         let count = states.len() / words;
-        later.legal[..count].fill(self.rules);
         self.guards.gather(states, words, &mut later.legal, |a, b| a & b);
         let mut active = 0;
         for (parent, &legal) in later.legal[..count].iter().enumerate() {
@@ -375,7 +295,7 @@ impl Block {
                 let state = &states[usize::from(parent) * words..][..words];
                 let next = &mut found[at * words..][..words];
                 self.mask(rule, state, next, words);
-                shuffle(rule, state, next);
+                finish(rule, state, next);
                 later.offer(&mut active, rules & rules.wrapping_sub(1), parent);
             }
             std::mem::swap(&mut waiting, &mut later);
