@@ -19,7 +19,7 @@ pub const PATTERNS: &str = "pattern databases";
 const LARGEST_TABLE: f64 = (1u64 << 28) as f64;
 /// Building a table takes about as long, for each entry that is used and each piece that a move
 /// carries, as making so many states in a depth-first search.
-const WORK_AN_ENTRY: f64 = 8.0;
+const WORK_AN_ENTRY: f64 = 14.0;
 /// Where shortcuts are eager, a level is built at every chance, up to this much work.
 const MOST_EAGER_WORK: u64 = 1 << 18;
 const STAGES_KEPT: usize = 4;

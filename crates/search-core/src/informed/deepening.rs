@@ -4,9 +4,11 @@
 //! that the lookups' cache misses overlap. The stack stays in the order of the paths. A round
 //! therefore finds the first path within its bound, whatever the tables and the number of threads.
 
+use std::array::from_fn;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::{CostTable, Spot};
@@ -111,6 +113,7 @@ impl Deepening<'_> {
 }
 
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Node<const SPOTS: usize, const LOOKUPS: usize> {
     numbers: [u32; LOOKUPS],
     board: [u8; SPOTS],
@@ -131,7 +134,9 @@ struct Candidate {
 struct Kernel<'a, const SPOTS: usize, const LOOKUPS: usize> {
     round: &'a Deepening<'a>,
     /// What each piece on each spot adds to each lookup's number.
-    weights: Vec<[[u32; LOOKUPS]; SPOTS]>,
+    weights: Box<[[[u32; LOOKUPS]; SPOTS]; SPOTS]>,
+    /// For each spot, a board with ones there.
+    spot_masks: [[u8; SPOTS]; SPOTS],
     widest: usize,
     work: AtomicU64,
     least_excess: AtomicU64,
@@ -154,7 +159,7 @@ struct Worker<'a, const SPOTS: usize, const LOOKUPS: usize> {
 
 impl<'a, const SPOTS: usize, const LOOKUPS: usize> Kernel<'a, SPOTS, LOOKUPS> {
     fn new(round: &'a Deepening<'a>) -> Self {
-        let mut weights = vec![[[0; LOOKUPS]; SPOTS]; SPOTS];
+        let mut weights = Box::new([[[0; LOOKUPS]; SPOTS]; SPOTS]);
         for (lane, Lookup { table, pieces, view, .. }) in round.lookups.iter().enumerate() {
             for (&piece, row) in pieces.iter().zip(&table.numbering.weights) {
                 for (weights, &seen) in weights[usize::from(piece)].iter_mut().zip(*view) {
@@ -163,7 +168,8 @@ impl<'a, const SPOTS: usize, const LOOKUPS: usize> Kernel<'a, SPOTS, LOOKUPS> {
             }
         }
         let widest = round.shuffles.automaton.iter().map(Vec::len).max().unwrap_or(0);
-        Self { round, weights, widest, work: 0.into(), least_excess: u64::MAX.into() }
+        let spot_masks = from_fn(|own| from_fn(|spot| if spot == own { !0 } else { 0 }));
+        Self { round, weights, spot_masks, widest, work: 0.into(), least_excess: u64::MAX.into() }
     }
 
     fn run(&self) -> Result<(Round, u64), Limit> {
@@ -179,12 +185,7 @@ impl<'a, const SPOTS: usize, const LOOKUPS: usize> Kernel<'a, SPOTS, LOOKUPS> {
             for &choice in &goal.trail.to_be_bytes()[usize::from(8 - goal.trail_length)..] {
                 let edge =
                     self.round.shuffles.automaton[usize::from(node.state)][usize::from(choice)];
-                self.follow(
-                    &{ node },
-                    &self.round.shuffles.shuffles[edge.shuffle as usize],
-                    &mut node,
-                );
-                node.state = edge.next;
+                node = self.follow(&node, edge);
                 path.push(edge.shuffle);
             }
         }
@@ -215,33 +216,35 @@ impl<'a, const SPOTS: usize, const LOOKUPS: usize> Kernel<'a, SPOTS, LOOKUPS> {
         self.work.load(Relaxed) > self.round.most_work
     }
 
-    /// `child` must start as a copy of `node`. Its cost shows whether the shuffle is legal.
+    /// The child's cost shows whether the move is legal.
     #[inline(always)]
-    fn follow(
-        &self,
-        node: &Node<SPOTS, LOOKUPS>,
-        shuffle: &Shuffle,
-        child: &mut Node<SPOTS, LOOKUPS>,
-    ) {
+    fn follow(&self, node: &Node<SPOTS, LOOKUPS>, edge: Edge) -> Node<SPOTS, LOOKUPS> {
+        let shuffle = &self.round.shuffles.shuffles[edge.shuffle as usize];
         let piece_on = |spot: Spot| usize::from(node.board[usize::from(spot) % SPOTS]) % SPOTS;
-        let mut numbers = node.numbers;
+        let (mut numbers, mut board) = (node.numbers, node.board);
+        // A blend keeps the board in a register, where a store to one spot would not.
+        let mut put = |piece: u8, to: Spot| {
+            let mask = &self.spot_masks[usize::from(to) % SPOTS];
+            board = from_fn(|spot| board[spot] & !mask[spot] | piece & mask[spot]);
+        };
         for &(from, to) in &shuffle.carries {
-            let (piece, from, to) =
-                (piece_on(from), usize::from(from) % SPOTS, usize::from(to) % SPOTS);
-            let (old, new) = (&self.weights[piece][from], &self.weights[piece][to]);
-            child.board[to] = piece as u8;
+            let piece = piece_on(from);
+            put(piece as u8, to);
+            let weights = &self.weights[piece];
+            let (old, new) =
+                (&weights[usize::from(from) % SPOTS], &weights[usize::from(to) % SPOTS]);
             for lane in 0..LOOKUPS {
                 numbers[lane] = numbers[lane].wrapping_add(new[lane]).wrapping_sub(old[lane]);
             }
         }
         if let Some((piece, spot)) = shuffle.marker {
-            child.board[usize::from(spot) % SPOTS] = piece;
+            put(piece, spot);
         }
         let mut cost = node.cost + shuffle.costs[piece_on(shuffle.payer)];
         for &(spot, pieces) in &shuffle.tests {
             cost |= Shuffle::BARRED * u32::from(pieces >> piece_on(spot) & 1 == 0);
         }
-        (child.numbers, child.cost) = (numbers, cost);
+        Node { numbers, board, cost, state: edge.next, ..*node }
     }
 
     fn first_goal(
@@ -318,9 +321,11 @@ impl<'a, const SPOTS: usize, const LOOKUPS: usize> Worker<'a, SPOTS, LOOKUPS> {
     fn expand(&mut self, count: usize) -> Result<(), Limit> {
         let (kernel, rest) = (self.kernel, self.stack.len() - count);
         self.meter.expand(count as u64)?;
-        let made = self.make_children(rest);
-        self.work += made as u64;
-        let kept = self.sift(made);
+        let kept = dispatch!(Level::new(), _ => {
+            let made = self.make_children(rest);
+            self.work += made as u64;
+            self.sift(made)
+        });
         self.stack.truncate(rest);
         kernel.round.budget.reserve(&mut self.stack, kept)?;
         for &Candidate { child, estimate } in &self.candidates[..kept] {
@@ -336,29 +341,37 @@ impl<'a, const SPOTS: usize, const LOOKUPS: usize> Worker<'a, SPOTS, LOOKUPS> {
     }
 
     /// Of the nodes from `first` up. Says how many there are.
+    #[inline(always)]
     fn make_children(&mut self, first: usize) -> usize {
         let (kernel, nodes) = (self.kernel, &self.stack[first..]);
-        let Shuffles { shuffles, automaton, .. } = kernel.round.shuffles;
+        let automaton = &kernel.round.shuffles.automaton[..];
         if self.children.len() < nodes.len() * kernel.widest {
             self.children.resize(nodes.len() * kernel.widest, nodes[0]);
             self.candidates.resize(self.children.len(), Candidate::default());
         }
         let (children, candidates, mut made) =
             (&mut self.children[..], &mut self.candidates[..], 0);
+        let mut all_costs = 0;
         for node in nodes {
             let edges = &automaton[usize::from(node.state)][..];
             let mut choice = edges.len();
             while choice > 0 {
                 choice -= 1;
-                let (Edge { shuffle, next }, child) = (edges[choice], &mut children[made]);
-                *child = *node;
-                kernel.follow(node, &shuffles[shuffle as usize], child);
-                child.state = next;
+                let child = &mut children[made];
+                *child = kernel.follow(node, edges[choice]);
                 if node.trail_length < REMEMBERED {
                     (child.trail, child.trail_length) =
                         (node.trail << 8 | choice as u64, node.trail_length + 1);
                 }
                 candidates[made].child = made as u32;
+                all_costs |= child.cost;
+                made += 1;
+            }
+        }
+        // Illegal children are dropped apart, so that no child's address waits on the one before.
+        if all_costs >= Shuffle::BARRED {
+            for (index, child) in (0..).zip(&children[..std::mem::take(&mut made)]) {
+                candidates[made].child = index;
                 made += usize::from(child.cost < Shuffle::BARRED);
             }
         }
@@ -366,6 +379,7 @@ impl<'a, const SPOTS: usize, const LOOKUPS: usize> Worker<'a, SPOTS, LOOKUPS> {
     }
 
     /// Keeps the candidates that every sum leaves within the bound, and says how many those are.
+    #[inline(always)]
     fn sift(&mut self, mut count: usize) -> usize {
         let (children, bound) = (&self.children[..], self.kernel.round.bound);
         let (mut least_excess, mut keep) = (self.least_excess, 0);

@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 
 use bytemuck::Pod;
+use fearless_simd::{Level, dispatch};
 use num_traits::PrimInt;
 
 use super::Spot;
-use crate::{Budget, Cost, Limit, Zeroed};
+use crate::{Budget, Cost, Limit, Zeroed, prefetch};
 
 /// A piece that the abstraction keeps.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,6 +76,9 @@ pub struct CostTable {
 type Placing = [u8; 8];
 const MARKER: usize = Abstraction::MOST_TOKENS;
 const NO_TOKEN: u8 = u8::MAX;
+/// How many placings are settled together, and how far ahead their entries are fetched.
+const PART: usize = 256;
+const AHEAD: usize = 4;
 
 impl CostTable {
     /// From the tokens' spots. `None` if no goal can be reached.
@@ -232,9 +236,9 @@ impl<'a, M: PrimInt + Pod> Builder<'a, M> {
         while let Some((cost, batches)) = waiting.pop_first() {
             let entry = self.table.entry_for(cost);
             for batch in batches {
-                for part in batch.chunks(256) {
+                for part in batch.chunks(PART) {
                     meter.work(part.len() as u64)?;
-                    self.settle(part, entry, &mut found)?;
+                    dispatch!(Level::new(), _ => self.settle(part, entry, &mut found))?;
                 }
             }
             for (price, found) in self.prices.iter().zip(&mut found) {
@@ -283,6 +287,7 @@ impl<'a, M: PrimInt + Pod> Builder<'a, M> {
     }
 
     /// Gives this entry to those placings that are new, and lists by price the ones before them.
+    #[inline(always)]
     fn settle(
         &mut self,
         part: &[Placing],
@@ -290,15 +295,20 @@ impl<'a, M: PrimInt + Pod> Builder<'a, M> {
         found: &mut [Vec<Placing>],
     ) -> Result<(), Limit> {
         let count = self.abstraction.tokens.len();
-        // A first pass without branches, so that its cache misses overlap.
-        let (mut fresh, mut kept) = ([([0; 8], 0); 256], 0);
-        for placing in part {
-            let number = self.table.numbering.number(placing);
-            crate::prefetch(&self.table.entries, number);
-            fresh[kept] = (*placing, number);
+        // Where a store's address waits on a load, some processors hold back all later loads. So
+        // the cache misses get a pass of their own, in which they overlap.
+        let (mut fresh, mut kept) = ([([0; 8], 0); PART], 0);
+        for (fresh, placing) in fresh.iter_mut().zip(part) {
+            *fresh = (*placing, self.table.numbering.number(placing));
+            prefetch(&self.reached, fresh.1);
+        }
+        for index in 0..part.len() {
+            let (placing, number) = fresh[index];
+            fresh[kept] = (placing, number);
             kept += usize::from((self.reached[number] & bit(placing[MARKER])).is_zero());
         }
-        for &(placing, number) in &fresh[..kept] {
+        for (index, &(placing, number)) in fresh[..kept].iter().enumerate() {
+            prefetch(&self.table.entries, fresh[(index + AHEAD) % PART].1);
             let (known, spots) = (self.reached[number], &placing[..count]);
             if !(known & bit(placing[MARKER])).is_zero() {
                 continue;
