@@ -1,7 +1,7 @@
 //! The search loop. Several nodes are worked on in turn, so that their instructions overlap.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u16x32};
+use fearless_simd::u16x32;
 
 use super::{Houses, LANES, Node, Shuffle, VECTORS};
 use crate::propagate::bits::Mask;
@@ -10,7 +10,7 @@ use crate::{Limit, Meter};
 
 const BATCH: usize = 8;
 
-type Vectors<S> = [u16x32<S>; VECTORS];
+pub(super) type Vectors<S> = [u16x32<S>; VECTORS];
 
 #[derive(Clone, Copy)]
 struct Wiring<'a, S> {
@@ -102,21 +102,12 @@ fn load<S: Simd>(simd: S, Node([a, b, c]): &Node) -> Vectors<S> {
     [u16x32::from_slice(simd, a), u16x32::from_slice(simd, b), u16x32::from_slice(simd, c)]
 }
 
-#[inline(always)]
-fn shuffled<S: Simd>(simd: S, [a, b, c]: Vectors<S>, by: &Shuffle) -> Vectors<S> {
-    [
-        a.swizzle_dyn(u8x64::from_slice(simd, &by.0[0])),
-        b.swizzle_dyn(u8x64::from_slice(simd, &by.0[1])),
-        c.swizzle_dyn(u8x64::from_slice(simd, &by.0[2])),
-    ]
-}
-
 /// For each house, the values that at least one member has, and that at least two have.
 #[inline(always)]
 fn gather<S: Simd>(wiring: Wiring<S>, lanes: Vectors<S>) -> [u16x32<S>; 2] {
     let [mut once, mut twice] = [u16x32::splat(wiring.simd, 0); 2];
     for shuffle in wiring.gathers {
-        let [a, b, c] = shuffled(wiring.simd, lanes, shuffle);
+        let [a, b, c] = shuffle.apply(wiring.simd, lanes);
         let any = a | b | c;
         twice |= (once & any) | (a & b) | (c & (a | b));
         once |= any;
@@ -129,7 +120,7 @@ fn gather<S: Simd>(wiring: Wiring<S>, lanes: Vectors<S>) -> [u16x32<S>; 2] {
 fn scatter<S: Simd>(wiring: Wiring<S>, values: u16x32<S>) -> Vectors<S> {
     let mut unions = [u16x32::splat(wiring.simd, 0); VECTORS];
     for shuffle in wiring.scatters {
-        let [a, b, c] = shuffled(wiring.simd, [values; VECTORS], shuffle);
+        let [a, b, c] = shuffle.apply(wiring.simd, [values; VECTORS]);
         unions = [unions[0] | a, unions[1] | b, unions[2] | c];
     }
     unions
@@ -189,12 +180,12 @@ fn choose<S: Simd>(wiring: Wiring<S>, node: &Node) -> Option<usize> {
     let sizes = [a.count_ones(), b.count_ones(), c.count_ones()];
     let mut totals = u16x32::splat(simd, 0);
     for shuffle in wiring.gathers {
-        let [a, b, c] = shuffled(simd, sizes, shuffle);
+        let [a, b, c] = shuffle.apply(simd, sizes);
         totals += a + b + c;
     }
     let mut ranks = [u16x32::splat(simd, 0); VECTORS];
     for shuffle in wiring.scatters {
-        let [a, b, c] = shuffled(simd, [totals; VECTORS], shuffle);
+        let [a, b, c] = shuffle.apply(simd, [totals; VECTORS]);
         ranks = [ranks[0] + a, ranks[1] + b, ranks[2] + c];
     }
     let (two, closed) = (u16x32::splat(simd, 2), u16x32::splat(simd, u16::MAX));

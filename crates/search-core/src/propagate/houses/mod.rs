@@ -6,11 +6,13 @@
 
 mod kernel;
 mod seating;
+mod shuffle;
 
 use std::collections::BTreeMap;
 
 use fearless_simd::{Level, dispatch};
 
+use self::shuffle::Shuffle;
 use super::{Event, Harvest, Network, Quest, Variable};
 use crate::{Limit, Meter};
 
@@ -24,11 +26,6 @@ type Lanes = [u16; LANES];
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Node([Lanes; VECTORS]);
-
-/// For each vector of a node, the byte that each byte of a result comes from.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Shuffle([[u8; 2 * LANES]; VECTORS]);
 
 pub struct Houses {
     root: Node,
@@ -125,19 +122,5 @@ impl Node {
     #[inline(always)]
     fn lane(&mut self, seat: usize) -> &mut u16 {
         &mut self.0.as_flattened_mut()[seat]
-    }
-}
-
-impl Shuffle {
-    const NOTHING: u8 = 2 * (LANES as u8 - 1);
-
-    /// Has the first shuffle that is free at lane `to` fill it from lane `from`.
-    fn connect(shuffles: &mut Vec<Self>, vector: usize, from: usize, to: usize) {
-        let used = shuffles.partition_point(|shuffle| shuffle.0[vector][2 * to] != Self::NOTHING);
-        if used == shuffles.len() {
-            shuffles.push(Self([[Self::NOTHING; 2 * LANES]; VECTORS]));
-        }
-        let first = 2 * from as u8;
-        shuffles[used].0[vector][2 * to..][..2].copy_from_slice(&[first, first + 1]);
     }
 }
