@@ -8,6 +8,7 @@ mod graph_walk;
 pub mod ground;
 mod inference;
 mod job;
+mod listing;
 mod method;
 mod orders;
 mod packed;

@@ -1,9 +1,12 @@
 //! Tries each method in turn, the most specialised first.
 
+use std::cell::Cell;
+
 use puz_model::{Evidence, Halt, Outcome, Stats, Stop, Verdict};
 
 use crate::graph_walk::GraphWalk;
 use crate::inference::Inference;
+use crate::listing::Listing;
 use crate::method::{Method, Plan, Refusal};
 use crate::orders::Orders;
 use crate::packed::PackedStates;
@@ -23,10 +26,15 @@ const PLAIN_METHODS: &[&dyn Method] = &[&RegionFill, &Orders, &EveryAssignment, 
 
 /// Answers a question. A limit is an outcome, so the error is always a fault in the rules.
 pub fn solve(job: Job) -> Result<Outcome, Halt> {
-    let running = std::cell::Cell::new("");
-    let run = |method, plan: Box<dyn Plan + '_>| {
-        running.set(method);
-        let outcome = plan.run()?;
+    let (running, listing) = (Cell::new(""), Listing::new(job));
+    let job = Job { list: &|item| listing.offer(item), ..job };
+    let run = |method: &dyn Method, plan: Box<dyn Plan + '_>| {
+        running.set(method.name());
+        let outcome = plan.run();
+        if let Err(Refusal::Unfit(_)) = outcome {
+            listing.recall(method)?;
+        }
+        let outcome = outcome?;
         if job.wants.evidence {
             check_solutions(job, &outcome)?;
         }
@@ -56,8 +64,9 @@ pub fn explain(job: Job) -> Result<Explanation, Halt> {
     let mut notes = vec![];
     let mut note =
         |name, reason: &str| notes.push(Note { name, taken: false, reason: reason.into() });
-    let mut explanation =
-        first_fit(job, &mut note, |method, plan| Ok(Explanation { method, ..plan.explain() }))?;
+    let mut explanation = first_fit(job, &mut note, |method, plan| {
+        Ok(Explanation { method: method.name(), ..plan.explain() })
+    })?;
     explanation.notes.extend(notes);
     Ok(explanation)
 }
@@ -65,11 +74,11 @@ pub fn explain(job: Job) -> Result<Explanation, Halt> {
 fn first_fit<T>(
     job: Job,
     stepped_aside: &mut dyn FnMut(&'static str, &str),
-    using: impl Fn(&'static str, Box<dyn Plan + '_>) -> Result<T, Refusal>,
+    using: impl Fn(&dyn Method, Box<dyn Plan + '_>) -> Result<T, Refusal>,
 ) -> Result<T, Halt> {
     let allowed = SHORTCUTS.iter().filter(|method| job.shortcuts.allow(method.name()));
     for method in allowed.chain(PLAIN_METHODS) {
-        match method.plan(job).and_then(|plan| using(method.name(), plan)) {
+        match method.plan(job).and_then(|plan| using(*method, plan)) {
             Ok(result) => return Ok(result),
             Err(Refusal::Halt(halt)) => return Err(halt),
             Err(Refusal::Unfit(reason)) => stepped_aside(method.name(), &reason),

@@ -60,7 +60,7 @@ pub enum Evidence {
     Cycle(Vec<Cell>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Path {
     /// Once the autos are done. [`crate::Interpreter::apply`] gives the states that follow.
     pub start: State,
@@ -76,7 +76,7 @@ pub struct Regions {
 }
 
 /// One of the things that a `find all` lists.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Item {
     Path(Path),
     Order(Vec<Cell>),

@@ -60,7 +60,9 @@ impl Rule {
             return Err(Refusal::unfit("a move has no fixed step"));
         };
         let Some(cells) = &rest.cells else {
-            return Err(Refusal::unfit("a move reads the piece's place, or three cells at once"));
+            return Err(Refusal::unfit(
+                "a move reads the piece's place, a fixed cell, or three cells at once",
+            ));
         };
         if rest.reads_variables || !rest.effects.is_empty() {
             return Err(Refusal::unfit("a move reads or sets a variable"));

@@ -106,15 +106,17 @@ impl Viewpoint {
         self.offset(terms, [row, col])
     }
 
-    /// The cells that terms read at fixed offsets, and the fields that they read otherwise.
-    fn footprint(self, terms: &Terms, roots: &[Term]) -> (Vec<Offset>, Vec<FieldId>) {
-        let (mut cells, mut fields) = (Vec::new(), Vec::new());
+    /// The cells that terms read at fixed offsets, unless they read others too, and the fields that
+    /// they read otherwise.
+    fn footprint(self, terms: &Terms, roots: &[Term]) -> (Option<Vec<Offset>>, Vec<FieldId>) {
+        let (mut cells, mut fields, mut reads_others) = (Vec::new(), Vec::new(), false);
         let (mut waiting, mut seen) = (roots.to_vec(), hashbrown::HashSet::new());
         while let Some(term) = waiting.pop() {
             match self.only_cell(terms, term) {
                 _ if !seen.insert(term) => {}
                 Some(offset) => cells.push(offset),
                 None => {
+                    reads_others |= matches!(terms[term], Op::Terrain { .. });
                     fields.extend(terms.as_field(term));
                     waiting.extend(terms[term].operands());
                 }
@@ -122,7 +124,7 @@ impl Viewpoint {
         }
         cells.sort_unstable();
         cells.dedup();
-        (cells, fields)
+        ((!reads_others).then_some(cells), fields)
     }
 }
 
@@ -280,7 +282,7 @@ impl Builder<'_> {
         let (cells, fields) = self.viewpoint.footprint(terms, &[&results[..], &[guard]].concat());
         let is_local =
             matches!(landing, Landing::At(_)) && !fields.iter().any(|field| place.contains(field));
-        let cells = (is_local && cells.len() <= 2).then_some(cells);
+        let cells = cells.filter(|cells| is_local && cells.len() <= 2);
         let kept = cells.as_ref().map(|cells| self.codes.saturating_pow(cells.len() as u32));
         let memo = kept.filter(|&kept| kept <= self.longest_memo).map(|kept| {
             self.memo_length += kept;

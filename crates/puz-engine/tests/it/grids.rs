@@ -293,6 +293,26 @@ fn starts_that_differ_only_in_a_still_piece_stay_apart() {
 }
 
 #[test]
+fn a_move_may_read_a_fixed_cell() {
+    let moves = [
+        "for rock in boulder { slide p along orthogonal }",
+        "{ slide p along orthogonal; when (1, 3) is boulder }",
+        "{ slide p along orthogonal; when not ((1, 3) is boulder) }",
+        "{ slide p along orthogonal; when (3, 3) is pad or to is pad }",
+        "{ slide p along orthogonal; cost if (3, 3) is pad then 2 else 3 }",
+    ];
+    for rest in moves {
+        let puzzle = Puzzle::new(format!(
+            "legend {{ '.' = floor; '*' = floor pad; '@' = piece p; '$' = piece boulder }}
+             grid \"\"\"\n@.$\n*..\n..*\n\"\"\"
+             move step {rest}
+             goal p on pad; count states; find shortest path"
+        ));
+        assert_agrees(&puzzle, &Shortcuts::default());
+    }
+}
+
+#[test]
 fn a_jump_as_long_as_its_label_is_flooded() {
     let board = board(&mut Rng::with_seed(1), (9, 9), "123", 'P');
     let puzzle = Puzzle::new(format!(

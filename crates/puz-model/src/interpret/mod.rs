@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// One move, as it is shown and replayed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
     /// An index into [`crate::Moves::moves`].
     pub operator: usize,
@@ -25,7 +25,7 @@ pub struct Step {
 }
 
 /// Where a slide or a pattern matched.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Site {
     pub from: Value,
     pub to: Value,

@@ -3,7 +3,7 @@
 use puzc::model::Algorithm;
 use puzc::{Inputs, Options, Puzzle, Shortcuts};
 
-use crate::support::{options, run_with};
+use crate::support::{options, run_with, solve};
 
 #[track_caller]
 fn assert_holds(rules: &str, questions: &[&str], left_out: &[Algorithm]) {
@@ -180,4 +180,17 @@ fn every_method_for_routes_stops_at_a_limit() {
             run_with(&[("wide.puz", &rules)], &["solve", "wide.puz", "--time-limit", "100ms"]);
         assert_eq!(ran.status, 3, "{rules}\n{ran:?}");
     }
+}
+
+#[test]
+fn a_method_that_gives_up_midway_repeats_no_item() {
+    // Clearing the wall takes the walker to a state that only the interpreter can follow.
+    let source = "legend { '#' = wall; '.' = floor; 'h' = floor hill; '@' = piece hero }
+        grid \"\"\"\n#.h\n.h.\n\"\"\"
+        start hero at any [(1, 2), (1, 3), (2, 1)]
+        move step { slide hero along orthogonal }
+        move clear { put _ at (hero + (-1, 0)) }
+        goal hero on hill; find all paths";
+    let answer = &solve(source, "", &options(Shortcuts::default(), 1))[0];
+    assert_eq!((answer.text.as_str(), answer.items.len()), ("7", 7));
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use puzc::model::{Instance, Interpreter};
+use puzc::model::{Ask, Instance, Interpreter};
 use puzc::{Answer, Inputs, Options, Puzzle, Shortcuts, Status};
 
 use super::puzzles::{Sample, sample};
@@ -129,8 +129,7 @@ impl Trial {
     fn hold(&self, shortcuts: Shortcuts, threads: usize) {
         let options = options(shortcuts, threads);
         let answers = self.puzzle.solve(Inputs::default(), &options).expect(&self.source);
-        assert_eq!(answers.len(), self.expected.len());
-        for (answer, expected) in answers.iter().zip(&self.expected) {
+        for (answer, expected) in self.comparable(&answers) {
             let (using, shortcuts) = (answer.question.using, &options.shortcuts);
             assert_eq!(
                 essence(answer),
@@ -143,8 +142,23 @@ impl Trial {
 
     fn hold_respelt(&self, respelt: &str) {
         let answers = solve(respelt, "", &options(Shortcuts::default(), 2));
-        let gists = |answers: &[Answer]| Vec::from_iter(answers.iter().map(gist));
-        assert_eq!(gists(&answers), gists(&self.expected), "{respelt}\nis\n{}", self.source);
+        for (answer, expected) in self.comparable(&answers) {
+            assert_eq!(gist(answer), gist(expected), "{respelt}\nis\n{}", self.source);
+        }
+    }
+
+    /// Where some assignments are solutions and others fail, a search for any may meet either first.
+    fn comparable<'a>(
+        &'a self,
+        answers: &'a [Answer],
+    ) -> impl Iterator<Item = (&'a Answer, &'a Answer)> {
+        assert_eq!(answers.len(), self.expected.len());
+        let fails = self.expected.iter().any(|answer| answer.status == Status::Error);
+        answers.iter().zip(&self.expected).filter(move |(answer, expected)| {
+            let is_open = |it: &Answer| matches!(it.status, Status::Solved | Status::Error);
+            let asks_any = matches!(answer.question.ask, Ask::AnySolution);
+            !(fails && asks_any && is_open(answer) && is_open(expected))
+        })
     }
 
     fn shortcuts_taken(&self) -> BTreeSet<&'static str> {

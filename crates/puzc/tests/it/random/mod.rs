@@ -42,8 +42,8 @@ fn for_seeds(usual: Range<u64>, check: fn(u64) -> bool) -> f64 {
         }
         assert!(failed.len() < 10, "these seeds fail, and perhaps more: {failed:?}");
     }
-    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
     println!("{used} of the puzzles from seeds {seeds:?} were checked");
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
     used as f64 / (seeds.end - seeds.start) as f64
 }
 
