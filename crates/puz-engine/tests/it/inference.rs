@@ -248,6 +248,21 @@ fn a_push_is_found_however_it_is_spelt() {
     }
 }
 
+#[test]
+fn a_walker_is_told_from_twins_that_never_move() {
+    for (picture, goal) in
+        [("$..\n##.\n$#.", "(3, 1)"), ("$..\n##.\n$#.", "(3, 3)"), ("$#.\n##.\n$..", "(1, 3)")]
+    {
+        let puzzle = Puzzle::new(format!(
+            "legend {{ '#' = wall; '.' = floor; '$' = piece box }}\ngrid \"\"\"\n{picture}\n\"\"\"\n\
+             move walk {{ slide box along horizontal }}\n\
+             move seal {{ [box, _] -> [wall, box] along vertical }}\ngoal box at {goal}\n{QUESTIONS}"
+        ));
+        assert_eq!(puzzle.method(&puzzle.questions()[0], &Shortcuts::default()), "inference");
+        puzzle.assert_agrees_with_plain(&Shortcuts::default());
+    }
+}
+
 fn reason(text: &str) -> String {
     let puzzle = Puzzle::new(format!("{text}\nfind shortest path"));
     let outcome = puzzle.solve(&puzzle.questions()[0], None, &Shortcuts::default()).0.unwrap();

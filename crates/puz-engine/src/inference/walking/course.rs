@@ -40,6 +40,8 @@ struct Slot {
 /// A state is a few words. A board is a symbol for each place, with the walker's place left open.
 pub struct Course {
     pub walker: Symbol,
+    /// Where it starts. Pieces that never move may look like it.
+    origin: Place,
     open: Symbol,
     /// By the place that they leave.
     walks: Vec<Vec<Walk>>,
@@ -113,6 +115,7 @@ impl Course {
         let (walker, position) = (marker.0, windows[slots.len()]);
         Some(Self {
             walker,
+            origin: task.starts_of(walker).next()?,
             open,
             walks,
             deeds,
@@ -146,17 +149,15 @@ impl Course {
         self.walks.iter_mut().flatten().for_each(|walk| walk.cost = 0);
     }
 
-    pub fn pack(&self, symbols: &[Symbol]) -> Vec<u64> {
+    pub fn start(&self, task: &Task) -> Vec<u64> {
         let mut state = vec![0; self.words];
-        symbols.iter().enumerate().for_each(|(place, &symbol)| self.put(&mut state, place, symbol));
+        task.places.iter().for_each(|&place| self.put(&mut state, place, task.start[place]));
+        self.position.write(&mut state, self.origin as u64);
         state
     }
 
     #[inline]
     fn put(&self, state: &mut [u64], place: Place, symbol: Symbol) {
-        if symbol == self.walker {
-            self.position.write(state, place as u64);
-        }
         if let Some(Slot { window, options, .. }) =
             self.slot_of_place[place].map(|it| &self.slots[it])
         {
@@ -196,11 +197,10 @@ impl Course {
         });
     }
 
-    pub fn board(&self, symbols: &[Symbol]) -> Vec<Symbol> {
-        symbols
-            .iter()
-            .map(|&symbol| if symbol == self.walker { self.open } else { symbol })
-            .collect()
+    pub fn first_board(&self, task: &Task) -> Vec<Symbol> {
+        let mut board = task.start.clone();
+        board[self.origin] = self.open;
+        board
     }
 
     /// Whether the board could be a goal, with the walker in the right place.

@@ -41,8 +41,8 @@ impl<'a> Strides<'a> {
             course,
             merges: course.are_walks_free() && course.is_reversible(),
             store: Store::new(course.words),
-            loaded: course.pack(&task.start),
-            board: course.board(&task.start),
+            loaded: course.start(task),
+            board: course.first_board(task),
             flood: Flood::default(),
             goal: Tester::new(&task.goal, &task.compiled.system.view, task.job.instance),
             found: vec![],
@@ -148,9 +148,8 @@ impl StateGraph for Strides<'_> {
 
     fn starts(&mut self) -> Result<Vec<Node>, Refusal> {
         let mut nodes = vec![];
-        self.store.number(&self.course.pack(&self.task.start), self.task.job.budget, |node| {
-            nodes.push(node)
-        })?;
+        self.store
+            .number(&self.course.start(self.task), self.task.job.budget, |node| nodes.push(node))?;
         Ok(nodes)
     }
 

@@ -147,7 +147,7 @@ impl Trial {
         }
     }
 
-    /// Where some assignments are solutions and others fail, a search for any may meet either first.
+    /// Where some assignments are solutions and others fail, a search for one or two may meet either first.
     fn comparable<'a>(
         &'a self,
         answers: &'a [Answer],
@@ -155,8 +155,12 @@ impl Trial {
         assert_eq!(answers.len(), self.expected.len());
         let fails = self.expected.iter().any(|answer| answer.status == Status::Error);
         answers.iter().zip(&self.expected).filter(move |(answer, expected)| {
-            let is_open = |it: &Answer| matches!(it.status, Status::Solved | Status::Error);
-            let asks_any = matches!(answer.question.ask, Ask::AnySolution);
+            let asks_any = matches!(answer.question.ask, Ask::AnySolution | Ask::UniqueSolution);
+            let stops_early = |it: &Answer| {
+                it.status == Status::Ambiguous
+                    || it.status == Status::Solved && matches!(it.question.ask, Ask::AnySolution)
+            };
+            let is_open = |it: &Answer| it.status == Status::Error || stops_early(it);
             !(fails && asks_any && is_open(answer) && is_open(expected))
         })
     }
