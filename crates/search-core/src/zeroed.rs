@@ -1,7 +1,6 @@
 //! Large zeroed arrays that are cheap to touch for the first time.
 
 use std::ops::{Deref, DerefMut};
-use std::ptr::NonNull;
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -12,16 +11,12 @@ const HUGE_PAGE: usize = 2 << 20;
 
 /// A slice of zeros. A large one asks for huge pages, which spares it 511 of every 512 page
 /// faults and most misses in the address cache.
-pub struct Zeroed<T> {
-    /// Points into `_owner`, so that indexing need not ask which kind that is.
-    items: NonNull<[T]>,
-    _owner: Owner<T>,
-}
+pub struct Zeroed<T>(Owner<T>);
 
-#[expect(dead_code, reason = "held only to be dropped")]
 enum Owner<T> {
     Heap(Vec<T>),
-    Pages(MmapMut),
+    /// With how many of its bytes are items.
+    Pages(MmapMut, usize),
 }
 
 impl<T: Pod> Zeroed<T> {
@@ -35,10 +30,7 @@ impl<T: Pod> Zeroed<T> {
         let bytes = count.checked_mul(size_of::<T>())?;
         let pages = (bytes >= HUGE_PAGE / 2).then(|| huge_pages(bytes)).flatten();
         Some(match pages {
-            Some(mut pages) => Self {
-                items: bytemuck::cast_slice_mut(&mut pages[..bytes]).into(),
-                _owner: Owner::Pages(pages),
-            },
+            Some(pages) => Self(Owner::Pages(pages, bytes)),
             None => bytemuck::try_zeroed_vec(count).ok()?.into(),
         })
     }
@@ -53,8 +45,8 @@ fn huge_pages(bytes: usize) -> Option<MmapMut> {
 }
 
 impl<T> From<Vec<T>> for Zeroed<T> {
-    fn from(mut items: Vec<T>) -> Self {
-        Self { items: items.as_mut_slice().into(), _owner: Owner::Heap(items) }
+    fn from(items: Vec<T>) -> Self {
+        Self(Owner::Heap(items))
     }
 }
 
@@ -64,25 +56,29 @@ impl<T> Default for Zeroed<T> {
     }
 }
 
-impl<T> Deref for Zeroed<T> {
+impl<T: Pod> Deref for Zeroed<T> {
     type Target = [T];
 
     #[inline]
     fn deref(&self) -> &[T] {
-        // SAFETY: the owner keeps the items alive and in place, and is never used to reach them.
-        unsafe { self.items.as_ref() }
+        match &self.0 {
+            Owner::Heap(items) => items,
+            Owner::Pages(pages, bytes) => bytemuck::cast_slice(&pages[..*bytes]),
+        }
     }
 }
 
-impl<T> DerefMut for Zeroed<T> {
+impl<T: Pod> DerefMut for Zeroed<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        // SAFETY: as in `deref`, and `self` is borrowed uniquely.
-        unsafe { self.items.as_mut() }
+        match &mut self.0 {
+            Owner::Heap(items) => items,
+            Owner::Pages(pages, bytes) => bytemuck::cast_slice_mut(&mut pages[..*bytes]),
+        }
     }
 }
 
-impl<'a, T> IntoIterator for &'a Zeroed<T> {
+impl<'a, T: Pod> IntoIterator for &'a Zeroed<T> {
     type Item = &'a T;
     type IntoIter = std::slice::Iter<'a, T>;
 
@@ -91,24 +87,19 @@ impl<'a, T> IntoIterator for &'a Zeroed<T> {
     }
 }
 
-impl<T: std::fmt::Debug> std::fmt::Debug for Zeroed<T> {
+impl<T: Pod + std::fmt::Debug> std::fmt::Debug for Zeroed<T> {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         self[..].fmt(out)
     }
 }
 
-impl<T: PartialEq> PartialEq for Zeroed<T> {
+impl<T: Pod + PartialEq> PartialEq for Zeroed<T> {
     fn eq(&self, other: &Self) -> bool {
         self[..] == other[..]
     }
 }
 
-impl<T: Eq> Eq for Zeroed<T> {}
-
-// SAFETY: it owns its items, as a `Vec` does.
-unsafe impl<T: Send> Send for Zeroed<T> {}
-// SAFETY: it owns its items, as a `Vec` does.
-unsafe impl<T: Sync> Sync for Zeroed<T> {}
+impl<T: Pod + Eq> Eq for Zeroed<T> {}
 
 #[cfg(test)]
 mod tests {
