@@ -44,7 +44,12 @@ impl Shard {
         if needed * if is_small { 12 } else { 4 } < 3 * self.capacity as usize {
             return Ok(());
         }
-        let capacity = if is_small { 14 * needed } else { 9 * needed / 4 };
+        let capacity = match self.skipped {
+            _ if is_small => 14 * needed,
+            0 => 9 * needed / 4,
+            // With the layers beside it, a big search then keeps within three times its states.
+            _ => 7 * needed / 4,
+        };
         (self.capacity, self.count) = (capacity.try_into().map_err(|_| Limit::Memory)?, 0);
         let old = std::mem::replace(&mut self.slots, Zeroed::new(capacity * words, budget)?);
         let (kept, mut states) = (self.fresh.len(), vec![]);
