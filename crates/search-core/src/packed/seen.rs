@@ -50,8 +50,10 @@ impl Shard {
             // With the layers beside it, a big search then keeps within three times its states.
             _ => 7 * needed / 4,
         };
-        (self.capacity, self.count) = (capacity.try_into().map_err(|_| Limit::Memory)?, 0);
+        // Other threads may yet use a shard that could not grow, so it must stay whole.
+        let narrow = capacity.try_into().map_err(|_| Limit::Memory)?;
         let old = std::mem::replace(&mut self.slots, Zeroed::new(capacity * words, budget)?);
+        (self.capacity, self.count) = (narrow, 0);
         let (kept, mut states) = (self.fresh.len(), vec![]);
         for slots in old.chunks(BATCH * words) {
             by_width!(words, words => {
@@ -275,5 +277,33 @@ impl Seen {
                 }
             })
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Host, Progress};
+
+    struct Full;
+
+    impl Host for Full {
+        fn poll(&self, _: Progress) -> Result<(), Limit> {
+            Ok(())
+        }
+
+        fn admit(&self, _: usize) -> Result<(), Limit> {
+            Err(Limit::Memory)
+        }
+    }
+
+    #[test]
+    fn a_set_that_could_not_grow_is_still_whole() {
+        let (mut seen, budget) = (Seen::new(&[0]), Budget::new(&Full, 1));
+        let insert = |state| seen.insert(&[state], &mut vec![], 0, &budget);
+        let refused = (1..).find(|&state| insert(state).is_err()).unwrap();
+        let (states, mut members) = (Vec::from_iter(1..=refused), vec![]);
+        seen.selector()(&states, &mut members);
+        assert_eq!(members, states[..states.len() - 1]);
     }
 }
