@@ -121,9 +121,8 @@ impl Stage for Moves<'_> {
     }
 
     fn operators(&self) -> Option<&Operators> {
-        let Tabled { operators, autos: None, require: None, .. } = self.tabled.as_ref()? else {
-            return None;
-        };
-        (self.code.is_none() && self.packing.job.shortcuts.allow(COMMUTING)).then_some(operators)
+        let Tabled { operators, require, .. } = self.tabled.as_ref()?;
+        let is_simple = self.packing.format.simple_tables().is_some() && require.is_none();
+        (is_simple && self.packing.job.shortcuts.allow(COMMUTING)).then_some(operators)
     }
 }

@@ -204,26 +204,24 @@ impl Operators {
         }
     }
 
-    /// Appends the successors that commuting rules leave to these states, and how each arrived.
+    /// Appends the successors that commuting rules leave to one batch, and how each arrived.
     pub(super) fn expand_after(
         &self,
         commuting: &Commuting,
-        (states, arrivals): (&[u64], &[Arrival]),
+        (batch, arrivals): (&[u64], &[Arrival]),
         (out, rules): (&mut Vec<u64>, &mut Vec<Arrival>),
     ) {
         let mut rounds = [Round::EMPTY; 2];
-        for (batch, arrivals) in states.chunks(BATCH * self.words).zip(arrivals.chunks(BATCH)) {
-            for (index, block) in self.blocks.iter().enumerate() {
-                let ([waiting, later], tried) = (rounds.each_mut(), &commuting.tried[index]);
-                for (legal, &arrival) in later.legal.iter_mut().zip(arrivals) {
-                    *legal = block.rules & tried.get(usize::from(arrival)).unwrap_or(&!0);
-                }
-                dispatch!(Level::new(), _ => by_width!(self.words, words => {
-                    block.expand(batch, words, out, [waiting, later], |rule, _, _| {
-                        rules.push((index * BLOCK + rule) as Arrival)
-                    })
-                }))
+        for (index, block) in self.blocks.iter().enumerate() {
+            let ([waiting, later], tried) = (rounds.each_mut(), &commuting.tried[index]);
+            for (legal, &arrival) in later.legal.iter_mut().zip(arrivals) {
+                *legal = block.rules & tried.get(usize::from(arrival)).unwrap_or(&!0);
             }
+            dispatch!(Level::new(), _ => by_width!(self.words, words => {
+                block.expand(batch, words, out, [waiting, later], |rule, _, _| {
+                    rules.push((index * BLOCK + rule) as Arrival)
+                })
+            }))
         }
     }
 }
