@@ -1,13 +1,14 @@
 //! Finds the structure in a model, and answers a question by the fastest method that fits it.
 //!
-//! Each [`Method`](method::Method) lives in a folder of its own, checks its preconditions on the
-//! model, and steps aside if they do not hold. The last in line is the plain interpreter.
+//! Each [`Method`](method::Method) checks its preconditions on the model, and steps aside if they
+//! do not hold. The last in line is the plain interpreter.
 
 mod driver;
 mod graph_walk;
 pub mod ground;
 mod inference;
 mod job;
+mod kept;
 mod listing;
 mod method;
 mod orders;

@@ -20,7 +20,7 @@ pub trait Plan {
     fn explain(&self) -> Explanation;
 
     /// The planner fills in the counts of [`puz_model::Stats`] from the budget.
-    /// A plan may still step aside here, until it has listed an item.
+    /// A plan may still step aside here. What it has listed is not listed again.
     fn run(self: Box<Self>) -> Result<Outcome, Refusal>;
 }
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use puz_model::{Answer, Ask, Evidence, Graph, Item, Outcome, Stats, Tally, Verdict};
+use puz_model::{Answer, Ask, Evidence, Graph, Item, Outcome, Tally, Verdict};
 use search_core::orders::{Sorter, count_orders};
 
 use crate::driver::Lister;
@@ -44,6 +44,7 @@ impl OrdersPlan<'_> {
 
     fn algorithm(&self) -> &'static str {
         match (self.job.algorithm, self.job.ask) {
+            // The first descent of a depth-first search is Kahn's algorithm.
             (Some(named), _) => named.name(),
             (None, Ask::FirstOrder) => "kahn",
             _ if self.counts_by_down_sets() => "down-set dp",
@@ -88,7 +89,6 @@ impl Plan for OrdersPlan<'_> {
             }
             (Ok(order), _) => (Verdict::Solved(Answer::Order(order)), Evidence::Nothing),
         };
-        let stats = Stats { algorithm: self.algorithm(), ..Stats::default() };
-        Ok(Outcome { verdict, evidence, stats })
+        Ok(Outcome::new(verdict, evidence, self.algorithm()))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use puz_model::{Evidence, Halt, Outcome, Stats, Stop, Verdict};
+use puz_model::{Evidence, Halt, Outcome, Stop, Verdict};
 
 use crate::graph_walk::GraphWalk;
 use crate::inference::Inference;
@@ -13,7 +13,6 @@ use crate::packed::PackedStates;
 use crate::placement::{EveryAssignment, Propagation};
 use crate::plain::Plain;
 use crate::regions::{RegionFill, RegionUnions};
-use crate::replay::check_solutions;
 use crate::walker::Walker;
 use crate::{Explanation, Job, Note};
 
@@ -34,23 +33,12 @@ pub fn solve(job: Job) -> Result<Outcome, Halt> {
         if let Err(Refusal::Unfit(_)) = outcome {
             listing.recall(method)?;
         }
-        let outcome = outcome?;
-        if job.wants.evidence {
-            check_solutions(job, &outcome)?;
-        }
-        Ok(outcome)
+        outcome
     };
     let mut outcome = match first_fit(job, &mut |_, _| {}, run) {
         Err(Halt::Limit(limit)) => {
-            let stats = Stats {
-                algorithm: job.algorithm.map_or(running.get(), |named| named.name()),
-                ..Stats::default()
-            };
-            Outcome {
-                verdict: Verdict::Stopped(Stop::Limit(limit)),
-                evidence: Evidence::Nothing,
-                stats,
-            }
+            let algorithm = job.algorithm.map_or(running.get(), |named| named.name());
+            Outcome::new(Verdict::Stopped(Stop::Limit(limit)), Evidence::Nothing, algorithm)
         }
         other => other?,
     };

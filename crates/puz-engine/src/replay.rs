@@ -1,7 +1,7 @@
 //! Takes what a method found through the interpreter before anyone sees it.
 
 use hashbrown::HashSet;
-use puz_model::{Answer, Ask, Cost, Evidence, Interpreter, Judge, Outcome, Path, State, Verdict};
+use puz_model::{Answer, Ask, Cost, Evidence, Interpreter, Outcome, Path, State, Verdict};
 use search_core::Budget;
 
 use crate::Job;
@@ -67,17 +67,18 @@ impl<'a> Replay<'a> {
     }
 }
 
-/// Holds the solutions in an outcome against the rules.
-pub fn check_solutions(job: Job, outcome: &Outcome) -> Result<(), Refusal> {
-    let solutions = match (&outcome.verdict, &outcome.evidence) {
-        (Verdict::Solved(Answer::Solution(state)), _) | (_, Evidence::Solution(state)) => {
-            std::slice::from_ref(state)
-        }
-        (Verdict::Ambiguous(both), _) => &both[..],
-        _ => &[],
+/// The outcome of a search for one path, which is replayed if it will be shown.
+pub fn path_outcome(
+    job: Job,
+    path: Option<(impl Iterator<Item = State>, Cost)>,
+    algorithm: &'static str,
+) -> Result<Outcome, Refusal> {
+    let Some((mut states, cost)) = path else {
+        return Ok(Outcome::new(Verdict::None { reason: None }, Evidence::Nothing, algorithm));
     };
-    for state in solutions {
-        insist(Judge::new(job.instance, job.budget)?.is_solution(state)?, "this is a solution")?;
-    }
-    Ok(())
+    let evidence = match job.wants.evidence {
+        true => Evidence::Path(Replay::new(job)?.trace(&mut states, cost)?),
+        false => Evidence::Nothing,
+    };
+    Ok(Outcome::new(Verdict::Solved(Answer::Cost(cost)), evidence, algorithm))
 }

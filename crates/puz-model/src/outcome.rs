@@ -12,6 +12,16 @@ pub struct Outcome {
     pub stats: Stats,
 }
 
+impl Outcome {
+    pub fn new(verdict: Verdict, evidence: Evidence, algorithm: &'static str) -> Self {
+        Self { verdict, evidence, stats: Stats { algorithm, ..Stats::default() } }
+    }
+
+    pub fn count(count: impl Into<BigUint>, evidence: Evidence, algorithm: &'static str) -> Self {
+        Self::new(Verdict::Solved(Answer::Count(count.into())), evidence, algorithm)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Solved(Answer),

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use hashbrown::HashTable;
+
 use crate::Cost;
 
 /// Why a search had to stop before it had an answer.
@@ -104,6 +106,13 @@ impl<'a> Budget<'a> {
             Some(bytes) => self.poll().and_then(|()| self.host.admit(bytes)),
             None => Err(Limit::Memory),
         }
+    }
+
+    /// To be called before an insertion, which may double the table.
+    #[inline]
+    pub(crate) fn admit_entry<T>(&self, table: &HashTable<T>) -> Result<(), Limit> {
+        let is_full = table.len() == table.capacity();
+        if is_full { self.admit::<u8>(2 * table.allocation_size()) } else { Ok(()) }
     }
 
     /// `vec![value; count]`, if there is room.

@@ -51,6 +51,19 @@ impl<T: Copy> Lists<T> {
         budget.push(&mut self.ends, self.items.len())
     }
 
+    /// The same lists with only some of their items, if there is room.
+    pub(crate) fn filtered(
+        &self,
+        keeps: impl Fn(T) -> bool,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let mut kept = Self::default();
+        for list in self.iter() {
+            kept.try_push(list.iter().copied().filter(|&item| keeps(item)), budget)?;
+        }
+        Ok(kept)
+    }
+
     /// See [`Budget::keep_ahead`].
     pub(crate) fn keep_ahead(&mut self, budget: &Budget) -> Result<(), Limit> {
         budget.keep_ahead(&mut self.ends)?;

@@ -9,13 +9,11 @@ mod routes;
 mod searches;
 
 pub use lister::Lister;
-use puz_model::{
-    Algorithm, Answer, Ask, Cell, Clause, Evidence, Model, Outcome, State, Stats, Tally, Verdict,
-};
+use puz_model::{Algorithm, Ask, Cell, Clause, Model, Outcome, State, Tally};
 use search_core::space::{Node, Path, StateGraph};
 
 use crate::method::Refusal;
-use crate::replay::Replay;
+use crate::replay::path_outcome;
 use crate::{Explanation, Job, Note};
 
 /// The shortcut that counts routes, or finds the best, without listing them.
@@ -120,27 +118,16 @@ impl<'a> Driver<'a> {
         fits && self.job.shortcuts.allow(ROUTE_TABLES)
     }
 
-    /// The outcome of a search for one path, which is replayed if it will be shown.
     pub fn path_outcome(
         &self,
         graph: &mut dyn PuzzleGraph,
         path: Option<Path>,
         algorithm: &'static str,
     ) -> Result<Outcome, Refusal> {
-        let Some(Path { nodes, cost }) = path else {
-            return Ok(outcome(Verdict::None { reason: None }, algorithm));
-        };
-        let mut outcome = outcome(Verdict::Solved(Answer::Cost(cost)), algorithm);
-        if self.job.wants.evidence {
-            let mut states = nodes.iter().map(|&node| graph.state(node));
-            outcome.evidence = Evidence::Path(Replay::new(self.job)?.trace(&mut states, cost)?);
-        }
-        Ok(outcome)
+        let path =
+            path.map(|path| (path.nodes.into_iter().map(|node| graph.state(node)), path.cost));
+        path_outcome(self.job, path, algorithm)
     }
-}
-
-fn outcome(verdict: Verdict, algorithm: &'static str) -> Outcome {
-    Outcome { verdict, evidence: Evidence::Nothing, stats: Stats { algorithm, ..Stats::default() } }
 }
 
 fn costs_may_differ(model: &Model) -> bool {

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
-use puz_model::{Answer, Ask, Item, Outcome, Tally, Verdict};
+use puz_model::{Ask, Evidence, Item, Outcome, Tally};
 use search_core::Cost;
 use search_core::routes::{Ending, Found, Network, Place, Tours};
 use search_core::search::each_path;
 use search_core::space::{Node, Path, StateGraph};
 
-use super::{Driver, Lister, PuzzleGraph, outcome};
+use super::{Driver, Lister, PuzzleGraph};
 use crate::method::Refusal;
 use crate::replay::Replay;
 
@@ -119,10 +119,10 @@ impl Driver<'_> {
             let mut states = nodes.iter().map(|&node| graph.state(node));
             lister.offer(|| replay.trace(&mut states, cost).map(Item::Path))
         })?;
-        Ok(outcome(lister.verdict()?, self.algorithm().name()))
+        Ok(Outcome::new(lister.verdict()?, Evidence::Nothing, self.algorithm().name()))
     }
 }
 
 fn counted(found: Found<BigUint>) -> Outcome {
-    outcome(Verdict::Solved(Answer::Count(found.answer)), found.method)
+    Outcome::count(found.answer, Evidence::Nothing, found.method)
 }

@@ -1,11 +1,12 @@
 //! The questions that one search from the start answers.
 
-use puz_model::{Algorithm, Answer, Ask, Evaluator, Evidence, ExprId, Outcome, State, Verdict};
+use puz_model::{Algorithm, Ask, Cell, Evaluator, Evidence, ExprId, Outcome};
+use search_core::Limit;
 use search_core::search::{self, Strategy};
 use search_core::space::{Node, Recorded, StateGraph};
 
 use super::guess::Guessing;
-use super::{Driver, PuzzleGraph, outcome};
+use super::{Driver, PuzzleGraph};
 use crate::method::Refusal;
 
 /// A drawing of more states than this would show no more.
@@ -35,7 +36,8 @@ impl Driver<'_> {
             false => search(graph)?,
         };
         let mut outcome = self.path_outcome(graph, found, self.algorithm().name())?;
-        outcome.stats.visited = visited.map(|nodes| self.cells_moved_over(graph, &nodes));
+        outcome.stats.visited =
+            visited.map(|nodes| self.cells_moved_over(graph, &nodes)).transpose()?;
         Ok(outcome)
     }
 
@@ -49,12 +51,9 @@ impl Driver<'_> {
         let census = search::count_states(graph, self.strategy(), job.budget, |graph, node| {
             Ok(filter.map_or(Ok(true), |filter| evaluator.truth(filter, &graph.state(node)))?)
         })?;
-        let verdict = Verdict::Solved(Answer::Count(census.states.into()));
-        let mut outcome = outcome(verdict, self.algorithm().name());
-        if !census.depths.is_empty() {
-            outcome.evidence = Evidence::Depths(census.depths);
-        }
-        Ok(outcome)
+        let depths = Some(census.depths).filter(|depths| !depths.is_empty());
+        let evidence = depths.map_or(Evidence::Nothing, Evidence::Depths);
+        Ok(Outcome::count(census.states, evidence, self.algorithm().name()))
     }
 
     pub(super) fn strategy(&self) -> Strategy {
@@ -69,20 +68,33 @@ impl Driver<'_> {
     }
 
     /// The cells where a piece stands in some of these states, but not in all of them.
-    fn cells_moved_over(&self, graph: &mut dyn PuzzleGraph, nodes: &[Node]) -> Vec<bool> {
+    fn cells_moved_over(
+        &self,
+        graph: &mut dyn PuzzleGraph,
+        nodes: &[Node],
+    ) -> Result<Vec<bool>, Limit> {
         let mut moved_over = vec![false; self.job.model().board.cell_count() as usize];
-        let first = nodes.first().map(|&node| graph.state(node)).unwrap_or_default();
-        let mut mark_news = |new: &State, old: &State| {
-            let pieces = new.pieces.iter().filter(|piece| old.pieces.binary_search(piece).is_err());
-            let blocks = new.blocks.iter().filter(|block| old.blocks.binary_search(block).is_err());
-            let cells = pieces.map(|(cell, _)| cell).chain(blocks.flat_map(|block| &block.cells));
-            cells.for_each(|&cell| moved_over[cell as usize] = true);
-        };
+        let Some(&start) = nodes.first() else { return Ok(moved_over) };
+        let (first, mut meter) = (graph.state(start), self.job.budget.meter());
+        let home = graph.cell(start).filter(|_| first.blocks.is_empty());
+        let mut mark = |cell: Cell| moved_over[cell as usize] = true;
         for &node in nodes {
+            meter.work(1)?;
+            if let Some(home) = home
+                && let Some(cell) = graph.cell(node)
+            {
+                [home, cell].into_iter().filter(|_| cell != home).for_each(&mut mark);
+                continue;
+            }
             let state = graph.state(node);
-            mark_news(&state, &first);
-            mark_news(&first, &state);
+            meter.work((state.pieces.len() + state.blocks.len()) as u64)?;
+            for (new, old) in [(&state, &first), (&first, &state)] {
+                let pieces = new.pieces.iter().filter(|it| old.pieces.binary_search(it).is_err());
+                let blocks = new.blocks.iter().filter(|it| old.blocks.binary_search(it).is_err());
+                let cells = pieces.map(|(cell, _)| cell).chain(blocks.flat_map(|it| &it.cells));
+                cells.copied().for_each(&mut mark);
+            }
         }
-        moved_over
+        Ok(moved_over)
     }
 }

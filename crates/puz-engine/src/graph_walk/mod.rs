@@ -3,7 +3,7 @@
 mod goals;
 mod walker;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use puz_model::{Adjacency, Ask, Cell, Graph, Outcome, State};
 use search_core::graph::{BothEnds, Edges, Reversed};
@@ -11,6 +11,7 @@ use search_core::space::{Path, StateGraph, add_costs};
 
 use self::walker::{Walker, only_walks};
 use crate::driver::Driver;
+use crate::kept::Kept;
 use crate::method::{Method, Plan, Refusal};
 use crate::{Explanation, Job, Note};
 
@@ -28,8 +29,8 @@ struct WalkPlan<'a> {
 
 /// What one query on a graph leaves for the next.
 #[derive(Default)]
-struct Kept {
-    reversed: Mutex<Option<Arc<Reversed>>>,
+struct Leftovers {
+    reversed: Kept<Reversed>,
     idle_searches: Mutex<Vec<BothEnds>>,
 }
 
@@ -75,11 +76,8 @@ impl WalkPlan<'_> {
         let (model, budget) = (self.driver.job.model(), self.driver.job.budget);
         let Adjacency { starts: firsts, targets, weights } = self.graph.adjacency();
         let edges = Edges { starts: firsts, targets, weights: weights.as_deref() };
-        let kept = model.attached::<Kept>();
-        let reversed = match &mut *kept.reversed.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some(reversed) => Arc::clone(reversed),
-            missing => Arc::clone(missing.insert(Arc::new(Reversed::new(edges, budget)?))),
-        };
+        let kept = model.attached::<Leftovers>();
+        let reversed = kept.reversed.get(|| Ok(Reversed::new(edges, budget)?))?;
         let idle = || kept.idle_searches.lock().unwrap_or_else(PoisonError::into_inner);
         let mut search = idle().pop().unwrap_or_default();
         let found = search.shortest_path([edges, reversed.edges()], [starts, goals], budget)?;

@@ -15,7 +15,7 @@ mod walking;
 use assignments::Assignments;
 use guided::Guided;
 use patterns::{PATTERNS, Patterns};
-use puz_model::{Algorithm, Answer, Ask, Evidence, Outcome, Stats, Verdict};
+use puz_model::{Algorithm, Answer, Ask, Evidence, Outcome, Verdict};
 use shuffling::Shuffling;
 use stage::Stage;
 use tallies::Tally;
@@ -136,7 +136,6 @@ impl Plan for Refuted<'_> {
             _ => Verdict::None { reason: Some(self.reason) },
         };
         let algorithm = self.job.algorithm.map_or(INVARIANTS, Algorithm::name);
-        let stats = Stats { algorithm, ..Stats::default() };
-        Ok(Outcome { verdict, evidence: Evidence::Nothing, stats })
+        Ok(Outcome::new(verdict, Evidence::Nothing, algorithm))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use puz_model::{Answer, Cost, Evidence, Interpreter, Outcome, Stats, Verdict};
+use puz_model::{Cost, Interpreter, Outcome};
 
 use crate::Job;
 use crate::ground::{
@@ -10,7 +10,7 @@ use crate::ground::{
     Write,
 };
 use crate::method::Refusal;
-use crate::replay::Replay;
+use crate::replay::path_outcome;
 
 /// Beyond this, the analysis would cost more than it is likely to save.
 const MOST_PLACES: usize = 1 << 10;
@@ -157,17 +157,10 @@ impl<'a> Task<'a> {
         path: Option<(Vec<Vec<Symbol>>, Cost)>,
         algorithm: &'static str,
     ) -> Result<Outcome, Refusal> {
-        let (mut verdict, mut evidence) = (Verdict::None { reason: None }, Evidence::Nothing);
-        if let Some((states, cost)) = path {
-            verdict = Verdict::Solved(Answer::Cost(cost));
-            if self.job.wants.evidence {
-                let (view, instance) = (&self.compiled.system.view, self.job.instance);
-                let mut states =
-                    states.iter().map(|it| view.decode(instance, &self.rewrites.fields(it)));
-                evidence = Evidence::Path(Replay::new(self.job)?.trace(&mut states, cost)?);
-            }
-        }
-        Ok(Outcome { verdict, evidence, stats: Stats { algorithm, ..Stats::default() } })
+        let (view, instance) = (&self.compiled.system.view, self.job.instance);
+        let decode = |state: Vec<Symbol>| view.decode(instance, &self.rewrites.fields(&state));
+        let path = path.map(|(states, cost)| (states.into_iter().map(decode), cost));
+        path_outcome(self.job, path, algorithm)
     }
 
     /// As it would be typed.

@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use puz_model::{Algorithm, Answer, Ask, Evidence, Outcome, Stats, Verdict};
+use puz_model::{Algorithm, Ask, Evidence, Outcome};
 use search_core::packed::{
     Chain, Images, Operators, OtherEnd, Pure, Recall, Route, Stage, Survey, Trouble, Wave,
     shortest_route, survey,
@@ -19,7 +19,7 @@ use super::totals::is_graded;
 use super::{BOTH_ENDS, FORGETTING, LAYERS, Packing, SYMMETRY};
 use crate::ground::Condition;
 use crate::method::Refusal;
-use crate::replay::Replay;
+use crate::replay::path_outcome;
 
 /// A search of no more states than this is over before any analysis would be.
 const EASY: u64 = 1 << 11;
@@ -76,26 +76,24 @@ impl<'a> Flood<'a> {
             (_, Some(goal)) => self.nearest(&moves, goal).map(Found::Route),
             (_, None) => self.farthest(&moves).map(Found::Route),
         };
-        let (verdict, evidence, algorithm) = match found {
-            Err(Trouble::Failed) => return Ok(None),
-            Err(Trouble::Limit(limit)) => return Err(limit.into()),
-            Ok(Found::Depths(Survey { depths, .. })) => {
-                let count = Answer::Count(depths.iter().sum::<u64>().into());
-                (Verdict::Solved(count), Evidence::Depths(depths), "bfs")
-            }
-            Ok(Found::Route(None)) => (Verdict::None { reason: None }, Evidence::Nothing, "bfs"),
-            Ok(Found::Route(Some(Route { moves, states, is_from_both_ends }))) => {
-                let (cost, mut evidence) =
-                    (moves * packing.format.cost.unwrap_or(0), Evidence::Nothing);
-                if job.wants.evidence {
-                    let states = &mut states.iter().map(|state| packing.state(state));
-                    evidence = Evidence::Path(Replay::new(job)?.trace(states, cost)?);
-                }
+        match found {
+            Err(Trouble::Failed) => Ok(None),
+            Err(Trouble::Limit(limit)) => Err(limit.into()),
+            Ok(Found::Depths(Survey { depths, .. })) => Ok(Some(Outcome::count(
+                depths.iter().sum::<u64>(),
+                Evidence::Depths(depths),
+                "bfs",
+            ))),
+            Ok(Found::Route(route)) => {
+                let is_from_both_ends = route.as_ref().is_some_and(|route| route.is_from_both_ends);
                 let algorithm = if is_from_both_ends { "bfs from both ends" } else { "bfs" };
-                (Verdict::Solved(Answer::Cost(cost)), evidence, algorithm)
+                let path = route.as_ref().map(|Route { moves, states, .. }| {
+                    let states = states.iter().map(|state| packing.state(state));
+                    (states, moves * packing.format.cost.unwrap_or(0))
+                });
+                path_outcome(job, path, algorithm).map(Some)
             }
-        };
-        Ok(Some(Outcome { verdict, evidence, stats: Stats { algorithm, ..Stats::default() } }))
+        }
     }
 
     pub fn skips_commuting_moves(&self) -> bool {

@@ -1,7 +1,7 @@
 //! How the states that some starts reach are packed, and the moves on them.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use puz_model::Cost;
 use search_core::Limit;
@@ -16,6 +16,7 @@ use crate::ground::{
     Compiled, Field, Knowledge, MachineCode, Reach, Rewrites, Rule, Symbols, System, Term,
     ValueSet, reachable,
 };
+use crate::kept::Latest;
 
 /// A variable with more values than this is taken to reach them all.
 const MOST_VALUES_TRACED: u64 = 64;
@@ -47,26 +48,6 @@ pub enum Reversal {
     /// The moves undo each other.
     Same,
     Other(Operators),
-}
-
-/// Cases that would get equal formats share the last one made.
-#[derive(Default)]
-struct Latest(Mutex<Option<Arc<Format>>>);
-
-impl Latest {
-    fn or_make(
-        &self,
-        suits: impl Fn(&Format) -> bool,
-        make: impl FnOnce() -> Format,
-    ) -> Arc<Format> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().clone();
-        known.filter(|format| suits(format)).unwrap_or_else(|| {
-            let format = Arc::new(make());
-            let _dropped_once_unlocked = lock().replace(Arc::clone(&format));
-            format
-        })
-    }
 }
 
 impl Format {
@@ -122,35 +103,35 @@ impl Format {
             None => (vec![], rules.map(Cow::Borrowed).collect(), None),
         };
 
-        let suits = |it: &Self| {
+        // Cases that would get equal formats share the last one made.
+        let latest = compiled.attached::<Latest<Self>>();
+        let suits = |it: &Arc<Self>| {
             it.layout.holders == holders && it.tables.as_ref().is_some_and(|it| it.reach == reach)
         };
-        Ok(Some(compiled.attached::<Latest>().or_make(suits, || {
-            let is_plain = |&place: &usize| {
-                held[place].count() > 1 && !board.as_ref().is_some_and(|it| it.has(place))
-            };
-            let values =
-                |place: usize| held[place].iter().map(move |it| (it - bases[place]).into());
-            let plain =
-                (0..held.len()).filter(is_plain).map(|it| (it, Alphabet::listed(values(it))));
-            let layout = Layout::new(starts[0].clone(), plain.collect(), holders.clone());
-            let (rules, autos) =
-                rules.split_at(rules.partition_point(|it| it.action < system.moves.len()));
-            let operators = |rules: &[Cow<Rule>]| {
-                tabulate(rules.iter().map(|rule| &**rule), &layout, bases, held)
-            };
-            let tables = Tables {
-                operators: operators(rules),
-                autos: (!autos.is_empty()).then(|| operators(autos)),
-                costs: rules.iter().map(|rule| rule.cost).collect(),
-                rewrites: Arc::clone(rewrites),
-                reach: reach.clone(),
-                leftovers: leftovers.clone(),
-                leftover_code: OnceLock::new(),
-                reversal: OnceLock::new(),
-            };
-            Self { layout, tables: Some(tables), cost: common_cost(system) }
-        })))
+        if let known @ Some(_) = latest.get().filter(suits) {
+            return Ok(known);
+        }
+        let is_plain = |&place: &usize| {
+            held[place].count() > 1 && !board.as_ref().is_some_and(|it| it.has(place))
+        };
+        let values = |place: usize| held[place].iter().map(move |it| (it - bases[place]).into());
+        let plain = (0..held.len()).filter(is_plain).map(|it| (it, Alphabet::listed(values(it))));
+        let layout = Layout::new(starts[0].clone(), plain.collect(), holders);
+        let (rules, autos) =
+            rules.split_at(rules.partition_point(|it| it.action < system.moves.len()));
+        let operators =
+            |rules: &[Cow<Rule>]| tabulate(rules.iter().map(|rule| &**rule), &layout, bases, held);
+        let tables = Tables {
+            operators: operators(rules),
+            autos: (!autos.is_empty()).then(|| operators(autos)),
+            costs: rules.iter().map(|rule| rule.cost).collect(),
+            rewrites: Arc::clone(rewrites),
+            reach,
+            leftovers,
+            leftover_code: OnceLock::new(),
+            reversal: OnceLock::new(),
+        };
+        Ok(Some(latest.keep(Self { layout, tables: Some(tables), cost: common_cost(system) })))
     }
 
     /// The tables, if they hold every move.

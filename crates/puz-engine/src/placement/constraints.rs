@@ -1,6 +1,6 @@
 //! The rules of a model as networks of constraints, built once for all the cases that can share them.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use puz_model::{Ask, ExprId, Filling, Judge, Quota};
 use search_core::propagate::{Inferences, Lattice, Network, Weighted};
@@ -10,6 +10,7 @@ use super::unknowns::{self, Unknowns};
 use super::{BOTTLENECK, COMBINATIONS, COUNTED_GROUPS, PRICES, SHARED_CONSTRAINTS, TABLES};
 use crate::Job;
 use crate::ground::{Checked, Lowering, Style, Term, Terms, View};
+use crate::kept::Latest;
 use crate::method::Refusal;
 
 pub struct Constraints {
@@ -41,9 +42,6 @@ struct Recipe {
     with_bottleneck: bool,
 }
 
-#[derive(Default)]
-struct Latest(Mutex<Option<Arc<Constraints>>>);
-
 /// The rules as terms.
 struct Grounded {
     terms: Terms,
@@ -68,18 +66,14 @@ impl Constraints {
             with_tables: job.shortcuts.allow(TABLES),
             with_bottleneck: job.shortcuts.allow(BOTTLENECK),
         };
-        let latest = job.model().attached::<Latest>();
-        let latest = || latest.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = latest().clone();
-        if let Some(known) =
-            known.filter(|of| of.recipe == recipe && of.unknowns.fixtures == fixtures)
-        {
-            return Ok(known);
+        let latest = job.model().attached::<Latest<Self>>();
+        match latest.get().filter(|of| of.recipe == recipe && of.unknowns.fixtures == fixtures) {
+            Some(known) => Ok(known),
+            None => {
+                let unknowns = Unknowns::new(judge, fixtures, job.budget)?;
+                Ok(latest.keep(Self::new(job, judge, unknowns, recipe)?))
+            }
         }
-        let built =
-            Arc::new(Self::new(job, judge, Unknowns::new(judge, fixtures, job.budget)?, recipe)?);
-        *latest() = Some(Arc::clone(&built));
-        Ok(built)
     }
 
     fn new(job: Job, judge: &Judge, unknowns: Unknowns, recipe: Recipe) -> Result<Self, Refusal> {

@@ -5,7 +5,7 @@ use search_core::propagate::{Census, Solver, Tactics};
 
 use super::constraints::{Constraints, Fit};
 use super::{
-    BOTTLENECK, COMBINATIONS, COUNTED_GROUPS, FEWEST_OPTIONS, LEARNING, PACKING, PRICES,
+    BOTTLENECK, COMBINATIONS, COUNTED_GROUPS, FEWEST_OPTIONS, LEARNING, LOOKUPS, PACKING, PRICES,
     REMEMBERING, SHARED_CONSTRAINTS, SYMMETRY, TABLES, TURNS, VECTOR_COVER, VECTOR_HOUSES,
 };
 use crate::{Explanation, Job, Note};
@@ -85,6 +85,13 @@ pub fn explain(
         constraints.network.is_exact_cover() && !is_listing && !is_optimising,
         "groups and conflicts say everything, so small groups are searched with vector instructions",
         "it counts or finds solutions, where groups and conflicts say everything",
+    );
+    note(
+        LOOKUPS,
+        tactics.lookups,
+        solver.has_lookups(),
+        "a hard search tries setting the unknowns in order, and looking up what they decide",
+        "no derived unknown follows from a few of the others",
     );
     note(
         BOTTLENECK,

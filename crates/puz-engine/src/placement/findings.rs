@@ -1,8 +1,7 @@
 //! Judges whole assignments, and keeps what the question needs of the solutions among them.
 
 use puz_model::{
-    Algorithm, Answer, Ask, Evidence, Halt, Item, Judge, Outcome, State, Stats, Stop, Tally,
-    Verdict,
+    Algorithm, Answer, Ask, Evidence, Halt, Item, Judge, Outcome, State, Stop, Tally, Verdict,
 };
 
 use crate::Job;
@@ -66,7 +65,7 @@ impl<'a> Findings<'a> {
             },
         };
         let algorithm = self.job.algorithm.unwrap_or(Algorithm::Backtracking).name();
-        Outcome { verdict, evidence, stats: Stats { algorithm, ..Stats::default() } }
+        Outcome::new(verdict, evidence, algorithm)
     }
 
     fn is_better(&self, value: i64, than: i64) -> bool {

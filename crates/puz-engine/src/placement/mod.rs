@@ -22,6 +22,7 @@ const COMBINATIONS: &str = "sum-combinations";
 const COUNTED_GROUPS: &str = "counted-groups";
 const FEWEST_OPTIONS: &str = "fewest-options";
 const LEARNING: &str = "learning";
+const LOOKUPS: &str = "ordered-lookups";
 const PACKING: &str = "packing-bound";
 const PRICES: &str = "prices";
 const REMEMBERING: &str = "remembering";

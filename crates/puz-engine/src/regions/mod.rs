@@ -7,8 +7,7 @@ pub use fill::RegionFill;
 pub use unions::RegionUnions;
 
 use puz_model::{
-    Algorithm, Answer, Ask, Content, Evaluator, Evidence, Halt, Joins, Model, Outcome, Pair,
-    Regions, State, Stats, Verdict,
+    Algorithm, Ask, Content, Evaluator, Evidence, Halt, Joins, Model, Outcome, Pair, Regions, State,
 };
 use search_core::grid::regions::{self, Detail};
 use search_core::{Budget, Limit};
@@ -73,8 +72,7 @@ fn outcome(
         Detail::Sizes => Evidence::Regions(Regions { sizes: found.sizes, by_cell }),
         _ => Evidence::Nothing,
     };
-    let stats = Stats { algorithm, ..Stats::default() };
-    Outcome { verdict: Verdict::Solved(Answer::Count(answer.into())), evidence, stats }
+    Outcome::count(answer, evidence, algorithm)
 }
 
 fn explain_fill(algorithm: Algorithm) -> String {

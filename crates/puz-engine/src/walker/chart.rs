@@ -11,10 +11,10 @@ use search_core::{Budget, Zeroed};
 
 use super::crossing::Crossing;
 use super::gait::Footing;
-use super::kept::Kept;
 use super::rulebook::Rulebook;
 use crate::Job;
 use crate::ground::{Census, Field, Style, Term, View};
+use crate::kept::Kept;
 use crate::method::Refusal;
 
 /// With more, the variables are the puzzle, and a layer of cells for each of their values is waste.

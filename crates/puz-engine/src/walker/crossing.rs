@@ -37,9 +37,7 @@ pub struct Crossing {
 
 impl Crossing {
     pub fn new(book: &Rulebook, rules: &[Rule]) -> Result<Self, Refusal> {
-        let is_open = |code: usize| {
-            rules.iter().any(|rule| rule.entry.get(code).is_some_and(Option::is_some))
-        };
+        let is_open = |code: usize| rules.iter().any(|rule| rule.enters(code));
         let open = std::array::from_fn(|code| if is_open(code) { 2 } else { 0 });
         let steps: Vec<Offset> = rules.iter().map(|rule| rule.step).collect();
         let any_board = Plane { codes: &[], table: &open };
@@ -116,7 +114,7 @@ fn filters(book: &Rulebook, rule: &Rule, open: &Table) -> Vec<Filter> {
     };
     let mut filters: Vec<Filter> =
         rule.sides.iter().map(|(offset, passes)| single(*offset, &|code| passes[code])).collect();
-    let enters = |code: usize| rule.entry.get(code).is_some_and(Option::is_some);
+    let enters = |code: usize| rule.enters(code);
     if (0..open.len()).any(|code| open[code] > 0 && !enters(code)) {
         filters.push(single(rule.step, &enters));
     }

@@ -1,6 +1,6 @@
 //! The walker's states as a graph, for the driver's questions and algorithms.
 
-use puz_model::{Ask, Cell, Cost, State, Tally};
+use puz_model::{Cell, Cost, State};
 use search_core::grid::Gauge;
 use search_core::space::{Node, StateGraph, Step};
 
@@ -78,12 +78,8 @@ impl<'a> Dense<'a> {
     fn is_wasteful(&self) -> bool {
         const TRIAL: usize = 1 << 22;
         const NODES_TO_A_STATE: usize = 24;
-        let has_listed = matches!(
-            self.job.ask,
-            Ask::Paths { tally: Tally::List, .. } | Ask::Tours { tally: Tally::List, .. }
-        );
         let spent = self.nodes.bound() + self.nodes.overhead();
-        spent > TRIAL + self.chart.shape.cells() + NODES_TO_A_STATE * self.expanded && !has_listed
+        spent > TRIAL + self.chart.shape.cells() + NODES_TO_A_STATE * self.expanded
     }
 }
 

@@ -1,6 +1,6 @@
 //! Answers a question by the flood.
 
-use puz_model::{Algorithm, Answer, Ask, Cell, Evidence, ExprId, Outcome, Stats, Verdict};
+use puz_model::{Algorithm, Ask, Cell, Evidence, ExprId, Outcome};
 use search_core::grid::flood::{self, Course};
 use search_core::grid::{Gauge, Plane};
 
@@ -55,9 +55,7 @@ impl Walk<'_> {
         if let Ask::CountStates { filter } = *ask {
             let course = &crossing.course(&self.chart, &crossing.open, &gates);
             let depths = self.depths(course, &starts, filter)?;
-            let verdict = Verdict::Solved(Answer::Count(depths.iter().sum::<u64>().into()));
-            let stats = Stats { algorithm: name, ..Stats::default() };
-            return Ok(Outcome { verdict, evidence: Evidence::Depths(depths), stats });
+            return Ok(Outcome::count(depths.iter().sum::<u64>(), Evidence::Depths(depths), name));
         }
         let tolls = crossing.tolls()?;
         let course = &crossing.course(&self.chart, &tolls.table, &gates);

@@ -18,8 +18,7 @@ pub struct Footing {
 
 impl Footing {
     pub fn new(book: &Rulebook, rules: &[Rule]) -> Result<Self, Refusal> {
-        let enters = |rule: &Rule, code: usize| rule.entry.get(code).is_some_and(Option::is_some);
-        let open = std::array::from_fn(|code| rules.iter().any(|rule| enters(rule, code)).into());
+        let open = std::array::from_fn(|code| rules.iter().any(|rule| rule.enters(code)).into());
         let manner = |step: Offset| {
             let rule = rules.iter().find(|rule| rule.step == step).filter(|rule| rule.is_priced)?;
             let cost = rule.entry.iter().find_map(|&cost| cost)?;

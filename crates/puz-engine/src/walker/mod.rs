@@ -10,7 +10,6 @@ mod dense;
 mod flooding;
 mod gait;
 mod goals;
-mod kept;
 mod nodes;
 mod rulebook;
 mod rules;
@@ -20,7 +19,7 @@ mod strides;
 
 use std::sync::Arc;
 
-use puz_model::{Answer, Ask, Cell, Evidence, Outcome, Stats, Verdict};
+use puz_model::{Ask, Cell, Outcome};
 use search_core::grid::corners::Corners;
 use search_core::space::Path;
 
@@ -31,7 +30,7 @@ use self::goals::Test;
 use crate::driver::Driver;
 use crate::ground::Condition;
 use crate::method::{Method, Plan, Refusal};
-use crate::replay::Replay;
+use crate::replay::path_outcome;
 use crate::{Explanation, Job, Note};
 
 const STRIDES: &str = "stride tables";
@@ -172,19 +171,9 @@ impl Walk<'_> {
         unit: u64,
         algorithm: &'static str,
     ) -> Result<Outcome, Refusal> {
-        let stats = Stats { algorithm, ..Stats::default() };
-        let mut outcome =
-            Outcome { verdict: Verdict::None { reason: None }, evidence: Evidence::Nothing, stats };
-        if let Some(Path { nodes, cost }) = path {
-            let cost = cost * unit;
-            outcome.verdict = Verdict::Solved(Answer::Cost(cost));
-            if self.job.wants.evidence {
-                let mut states =
-                    nodes.iter().map(|&cell| self.chart.state(cell, &self.starts[0].fields));
-                outcome.evidence = Evidence::Path(Replay::new(self.job)?.trace(&mut states, cost)?);
-            }
-        }
-        Ok(outcome)
+        let state = |cell| self.chart.state(cell, &self.starts[0].fields);
+        let path = path.map(|Path { nodes, cost }| (nodes.into_iter().map(state), cost * unit));
+        path_outcome(self.job, path, algorithm)
     }
 
     /// A* pays for its heap only where the estimate is close, as it is when costs are constant.

@@ -9,12 +9,12 @@ use search_core::grid::Shape;
 
 use super::crossing::Crossing;
 use super::gait::Footing;
-use super::kept::Kept;
 use super::rules::Rule;
 use super::slides::longest_legal;
 use super::strides::Strides;
 use crate::Job;
 use crate::ground::{FieldId, MachineCode, System, View};
+use crate::kept::Kept;
 use crate::method::Refusal;
 
 pub enum Moves {

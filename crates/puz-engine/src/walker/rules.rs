@@ -30,6 +30,11 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// Whether it may enter a cell with this code.
+    pub fn enters(&self, code: usize) -> bool {
+        self.entry.get(code).is_some_and(Option::is_some)
+    }
+
     pub fn all(book: &Rulebook, instance: &Instance) -> Result<Vec<Self>, Refusal> {
         let strides = book.strides()?;
         if let Picture::Wide(_) = *instance.picture {

@@ -10,7 +10,7 @@ const SEEDS: std::ops::Range<u64> = 0..100;
 
 const QUESTIONS: &str = "count solutions; find all solutions; find best solution";
 
-const SHORTCUTS: [&str; 14] = [
+const SHORTCUTS: [&str; 15] = [
     "taking-turns",
     "counted-groups",
     "fewest-options",
@@ -19,6 +19,7 @@ const SHORTCUTS: [&str; 14] = [
     "shared-constraints",
     "placement-symmetry",
     "constraint-tables",
+    "ordered-lookups",
     "prices",
     "sum-combinations",
     "packing-bound",
@@ -61,6 +62,7 @@ fn expand(random: &mut Rng, template: &str, depth: u32) -> String {
         "not (T)",
         "distinct([N, N, N])",
         "distinct(x)",
+        "distinct(abs(x[i] - x[i + 1]) for i in 1..3)",
         "(distinct(x[1..3]) and sum(x[1..3]) C K + K)",
         "N in [1, 3, 4]",
         "N * N * x[I] == K",
@@ -285,6 +287,7 @@ fn published_values_hold_without_any_one_shortcut() {
         ("legend { 1..4 = piece n }; grid 4 by 4; fill n; require all(distinct(n[line]) for line in rows + columns); count solutions".into(), "576"),
         ("choose at_[1..7] in 1..14; require all(at_[k] + k < 14 for k in 1..7); require distinct(at_ + [at_[k] + k + 1 for k in 1..7]); count solutions".into(), "52"),
         ("choose mark[1..6] in 0..20; require all(mark[i] < mark[i + 1] for i in 1..5); require distinct(mark[j] - mark[i] for j in 1..6, i in 1..j - 1); minimize mark[6]; find best solution".into(), "17"),
+        ("choose p[1..7] in 1..7; require distinct(p) and all(distinct(p[i + d] - p[i] for i in 1..7 - d) for d in 1..6); count solutions".into(), "200"),
         ("let w = [4000, 5000, 6000, 7000, 8001]; choose on_[1..5] in 1..2; minimize max(sum(w[i] for i in 1..5 if on_[i] == k) for k in 1..2); find best solution".into(), "15001"),
         ("choose p[1..4] in 1..711; require sum(p) == 711 and p[1] * p[2] * p[3] * p[4] == 711000000; require all(p[i] <= p[i + 1] for i in 1..3); count solutions".into(), "1"),
     ];

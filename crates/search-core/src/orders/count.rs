@@ -54,7 +54,7 @@ pub fn count_orders(
         pieces.iter().for_each(|piece| factorials[piece.len()] -= 1);
         parts.extend(pieces);
     }
-    factors.extend(prime_powers(factorials));
+    factors.extend(prime_powers(factorials, budget)?);
     product(factors, budget)
 }
 
@@ -152,19 +152,31 @@ impl Remains {
 }
 
 /// A product of powers of factorials, which is a whole number, as powers of primes.
-fn prime_powers(mut powers: Vec<i64>) -> impl Iterator<Item = BigUint> {
+fn prime_powers(mut powers: Vec<i64>, budget: &Budget) -> Result<Vec<BigUint>, Limit> {
     for number in (1..powers.len()).rev() {
         powers[number - 1] += powers[number];
     }
-    for number in (4..powers.len()).rev() {
-        if let Some(factor) = (2..=number.isqrt()).find(|factor| number % factor == 0) {
-            let power = std::mem::take(&mut powers[number]);
-            powers[factor] += power;
-            powers[number / factor] += power;
+    // A sieve leaves each composite number with one of its factors.
+    let mut factors = budget.filled(0u32, powers.len())?;
+    for factor in 2..=powers.len().isqrt() {
+        if factors[factor] == 0 {
+            budget.poll()?;
+            factors.iter_mut().step_by(factor).skip(factor).for_each(|of| *of = factor as u32);
         }
     }
-    let used = powers.into_iter().enumerate().skip(2).filter(|&(_, power)| power > 0);
-    used.map(|(prime, power)| BigUint::from(prime).pow(power as u32))
+    let (mut primes, mut meter) = (vec![], budget.meter());
+    for number in (2..powers.len()).rev() {
+        meter.work(1)?;
+        let (power, factor) = (powers[number], factors[number] as usize);
+        if let Some(cofactor) = number.checked_div(factor) {
+            powers[factor] += power;
+            powers[cofactor] += power;
+        } else if power > 0 {
+            budget.poll()?;
+            primes.push(BigUint::from(number).pow(power as u32));
+        }
+    }
+    Ok(primes)
 }
 
 /// Multiplies in pairs, so that the big multiplications are few.

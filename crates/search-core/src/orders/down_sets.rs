@@ -35,7 +35,7 @@ pub(super) fn count(successors: &[Vec<usize>], budget: &Budget) -> Result<BigUin
 #[inline]
 fn members(mut set: Set) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let least = (set != 0).then_some(set.trailing_zeros() as usize);
+        let least = set.lowest_one().map(|bit| bit as usize);
         set &= set.wrapping_sub(1);
         least
     })

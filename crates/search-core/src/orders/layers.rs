@@ -5,8 +5,9 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use num_bigint::BigUint;
 
+use crate::ones::{has, members};
 use crate::space::spread;
-use crate::{Budget, Limit, ones};
+use crate::{Budget, Limit};
 
 #[derive(Default)]
 struct Layer {
@@ -17,15 +18,6 @@ struct Layer {
 
 fn flip(set: &mut [u64], node: usize) {
     set[node / 64] ^= 1 << (node % 64);
-}
-
-fn has(set: &[u64], node: usize) -> bool {
-    set[node / 64] >> (node % 64) & 1 != 0
-}
-
-#[inline]
-fn members(set: &[u64]) -> impl Iterator<Item = usize> {
-    set.iter().enumerate().flat_map(|(at, &word)| ones(word).map(move |bit| 64 * at + bit))
 }
 
 pub(super) fn by_layers(successors: &[Vec<usize>], budget: &Budget) -> Result<BigUint, Limit> {
@@ -57,9 +49,7 @@ pub(super) fn by_layers(successors: &[Vec<usize>], budget: &Budget) -> Result<Bi
                 if let Some(&(at, _)) = index.find(spread(hash), same) {
                     next.ways[at as usize] += &ways;
                 } else {
-                    if index.len() == index.capacity() {
-                        budget.admit::<u8>(2 * index.allocation_size())?;
-                    }
+                    budget.admit_entry(&index)?;
                     let at = u32::try_from(next.ways.len()).map_err(|_| Limit::Memory)?;
                     index.insert_unique(spread(hash), (at, hash), |&(_, hash)| spread(hash));
                     budget.push(&mut next.ways, ways.clone())?;

@@ -55,7 +55,7 @@ impl NodeSet {
     #[inline]
     fn descend(&self, height: usize, word: usize) -> Option<Node> {
         let step = |place: usize, level: &Vec<u64>| {
-            (level[place] != 0).then(|| place * 64 + level[place].trailing_zeros() as usize)
+            level[place].lowest_one().map(|bit| place * 64 + bit as usize)
         };
         self.levels[..height].iter().rev().try_fold(word, step).map(|node| node as Node)
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Literal;
+use crate::ones::{has, members};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bits {
@@ -29,7 +30,7 @@ impl Bits {
 
     #[inline]
     pub fn contains(&self, literal: Literal) -> bool {
-        self.words[literal / 64] >> (literal % 64) & 1 == 1
+        has(&self.words, literal)
     }
 
     #[inline]
@@ -49,7 +50,7 @@ impl Bits {
     }
 
     #[inline]
-    pub fn within(&self, range: Range<Literal>) -> impl Iterator<Item = Literal> {
+    pub fn within(&self, range: Range<Literal>) -> impl DoubleEndedIterator<Item = Literal> {
         Mask::spanning(range).flat_map(|mask| self.among(mask))
     }
 
@@ -60,13 +61,13 @@ impl Bits {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Literal> {
-        self.words.iter().enumerate().flat_map(|(word, &bits)| Mask { word, bits })
+        members(&self.words)
     }
 }
 
 impl Mask {
     #[inline]
-    pub fn spanning(Range { start, end }: Range<Literal>) -> impl Iterator<Item = Self> {
+    pub fn spanning(Range { start, end }: Range<Literal>) -> impl DoubleEndedIterator<Item = Self> {
         (start / 64..end.div_ceil(64)).map(move |word| {
             let from_start = u64::MAX << start.saturating_sub(64 * word);
             let before_end = u64::MAX >> (64 * word + 64).saturating_sub(end);
@@ -88,9 +89,17 @@ impl Iterator for Mask {
 
     #[inline]
     fn next(&mut self) -> Option<Literal> {
-        let literal =
-            (self.bits != 0).then(|| 64 * self.word + self.bits.trailing_zeros() as usize);
-        self.bits &= self.bits.wrapping_sub(1);
-        literal
+        let lowest = self.bits.lowest_one()?;
+        self.bits &= self.bits - 1;
+        Some(64 * self.word + lowest as usize)
+    }
+}
+
+impl DoubleEndedIterator for Mask {
+    #[inline]
+    fn next_back(&mut self) -> Option<Literal> {
+        let highest = self.bits.highest_one()?;
+        self.bits ^= 1 << highest;
+        Some(64 * self.word + highest as usize)
     }
 }

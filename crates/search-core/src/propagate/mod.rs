@@ -7,7 +7,9 @@
 mod bits;
 mod cover;
 mod houses;
+mod lattice;
 mod network;
+mod ordered;
 mod problem;
 mod propagator;
 mod search;
@@ -16,10 +18,10 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
+pub use lattice::Lattice;
 pub use network::{Census, Inferences, Network};
 pub use problem::{Problem, Weighted};
 pub use solver::{Solver, Tactics};
-pub use symmetry::Lattice;
 
 pub type Variable = usize;
 

@@ -22,6 +22,8 @@ pub(super) struct Sum {
     pub terms: Vec<Weighted>,
     /// The greatest weight of each term. They never rise.
     pub spans: Vec<i64>,
+    /// For each term, whether it has many weights, which only rise or only fall.
+    pub is_ramp: Vec<bool>,
     pub least: i64,
     pub most: i64,
     /// The sum as it was given is `base + unit *` this one.
@@ -309,9 +311,13 @@ impl Sum {
         terms.iter_mut().flat_map(|term| &mut term.weights).for_each(|weight| *weight /= unit);
         terms.sort_by_cached_key(|term| -span(term));
         let spans: Vec<_> = terms.iter().map(span).collect();
+        let is_ramp = |Weighted { weights, .. }: &Weighted| {
+            weights.len() > 16 && (weights.is_sorted() || weights.iter().rev().is_sorted())
+        };
+        let is_ramp = terms.iter().map(is_ramp).collect();
 
         let most = bounds.end().saturating_sub(base).div_euclid(unit).min(spans.iter().sum());
-        let sum = Self { terms, spans, least: 0, most, base, unit, is_bottleneck: false };
+        let sum = Self { terms, spans, is_ramp, least: 0, most, base, unit, is_bottleneck: false };
         Self { least: sum.least_for(*bounds.start()), ..sum }
     }
 
@@ -324,6 +330,10 @@ impl Sum {
     pub fn value_in(&self, solution: &Solution) -> i64 {
         let weights = self.terms.iter().map(|term| term.weights[solution[term.variable]]);
         self.base + self.unit * weights.sum::<i64>()
+    }
+
+    pub fn term(&self, variable: Variable) -> Option<&Weighted> {
+        self.terms.iter().find(|term| term.variable == variable)
     }
 
     pub fn total(&self) -> i64 {

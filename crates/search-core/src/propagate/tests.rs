@@ -21,16 +21,17 @@ struct Sample {
 impl Sample {
     fn new(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
-        let (variables, size) =
-            [(10, 2), (7, 3), (4, 4), (5, 5), (3, 9), (3, 17)][random.usize(..6)];
+        let shapes = [(10, 2), (7, 3), (4, 4), (5, 5), (3, 9), (3, 17)];
+        // A few have more values than a word holds.
+        let (variables, size) = if seed % 70 == 6 { (2, 70) } else { shapes[random.usize(..6)] };
         let mut problem = Problem::default();
         for _ in 0..variables {
             problem.add_variable(size, &[]);
         }
         let mut sample = Self { problem, conditions: vec![], variables, size, random };
-        let sorts = [1, 3, 3, 7, 7, 7][seed as usize % 6];
+        let sorts = [0..1, 0..3, 0..3, 0..8, 0..8, 0..10, 7..10][seed as usize % 7].clone();
         for _ in 0..sample.random.usize(..7) {
-            let sort = sample.random.usize(..sorts);
+            let sort = sample.random.usize(sorts.clone());
             sample.constrain(sort);
         }
         sample
@@ -52,6 +53,42 @@ impl Sample {
     fn add_sum(&mut self, terms: Vec<Weighted>, bounds: RangeInclusive<i64>) {
         self.problem.add_sum(terms.clone(), bounds.clone());
         self.conditions.push(Box::new(move |values| bounds.contains(&total(&terms, values))));
+    }
+
+    /// Derives a variable for each of a few totals, and has them differ, or their magnitudes.
+    fn add_distinct_totals(&mut self, by_table: bool) {
+        let (size, is_folded) = (self.size, self.random.bool());
+        let weight = move |total: i64| if is_folded { total.abs() } else { total };
+        let (mut totals, mut derived) = (vec![], vec![]);
+        for _ in 0..self.random.usize(2..5) {
+            let (scope, values) = (self.scope(2..=if size > 5 { 2 } else { 3 }), 0..size as i64);
+            let terms = scope.iter().map(|&variable| {
+                let term = Weighted { variable, weights: values.clone().collect() };
+                scaled(&term, [1, 1, -1, -1, 2][self.random.usize(..5)])
+            });
+            let terms: Vec<_> = terms.collect();
+            let reach = 2 * (terms.len() * size) as i64;
+            let variable = self.problem.add_variable(2 * reach as usize, &scope);
+            if by_table {
+                let rows = assignments(scope.len(), size).flat_map(|mut row| {
+                    let total: i64 = terms.iter().zip(&row).map(|(of, &at)| of.weights[at]).sum();
+                    row.push((total + reach) as usize);
+                    row
+                });
+                self.problem
+                    .add_table([&scope[..], &[variable]].concat(), &rows.collect::<Vec<_>>());
+            } else {
+                let own = Weighted { variable, weights: (-reach..reach).map(|of| -of).collect() };
+                self.problem.add_sum([&terms[..], &[own]].concat(), 0..=0);
+            }
+            derived.push(Weighted { variable, weights: (-reach..reach).map(weight).collect() });
+            totals.push(terms);
+        }
+        self.problem.add_distinct(&derived);
+        self.conditions.push(Box::new(move |values| {
+            let value = |at: usize| weight(total(&totals[at], values));
+            (0..totals.len()).all(|a| (0..a).all(|b| value(a) != value(b)))
+        }));
     }
 
     fn constrain(&mut self, sort: usize) {
@@ -101,6 +138,16 @@ impl Sample {
                     parts.iter().any(|&(of, value, is_taken)| (values[of] == value) != is_taken)
                 }));
             }
+            7 => {
+                let terms = self.terms(|_, value| value as i64);
+                let (slope, least) = (self.random.i64(-2..3), self.random.i64(-9..9));
+                let terms = [&[scaled(&terms[0], slope)], &terms[1..]].concat();
+                let most = least + self.random.i64(0..2 * size as i64);
+                self.add_sum(terms, least..=most);
+            }
+            8 | 9 if size == 17 || self.problem.variable_count() > self.variables => {}
+            8 | 9 => self.add_distinct_totals(sort == 8 && size < 17),
+            _ if self.variables < 3 => {}
             _ => {
                 let (scope, salt) = (self.scope(3..=3), self.random.u64(..));
                 let holds = move |values: &[usize]| {
@@ -122,6 +169,10 @@ impl Sample {
     }
 }
 
+fn scaled(term: &Weighted, factor: i64) -> Weighted {
+    Weighted { weights: term.weights.iter().map(|weight| weight * factor).collect(), ..*term }
+}
+
 fn total(terms: &[Weighted], values: &[usize]) -> i64 {
     terms.iter().map(|term| term.weights[values[term.variable]]).sum()
 }
@@ -134,7 +185,7 @@ fn assignments(variables: usize, size: usize) -> impl Iterator<Item = Solution> 
 }
 
 /// Each tactic by itself and at once, and then all of them with some patience.
-fn tactics() -> [Tactics; 10] {
+fn tactics() -> [Tactics; 11] {
     let none = Tactics { fewest_options: true, ..Tactics::default() };
     let all = Tactics {
         vectors: true,
@@ -142,6 +193,7 @@ fn tactics() -> [Tactics; 10] {
         remembering: true,
         symmetry: true,
         packing: true,
+        lookups: true,
         turns: true,
         patience: 30,
         ..none
@@ -155,6 +207,7 @@ fn tactics() -> [Tactics; 10] {
         Tactics { symmetry: true, learning: true, ..none },
         Tactics { symmetry: true, vectors: true, ..none },
         Tactics { learning: true, turns: true, ..none },
+        Tactics { lookups: true, learning: true, ..none },
         Tactics { patience: 0, remembering: false, packing: false, ..all },
         all,
     ]

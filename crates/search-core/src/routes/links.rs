@@ -152,21 +152,27 @@ pub(super) fn route_along<'a>(
     links: impl Iterator<Item = &'a Link>,
     node_count: usize,
 ) -> Vec<Node> {
-    // Each node has two neighbours at most, so knowing one of them and their XOR gives the other.
+    let pairs = links.flat_map(|link| {
+        let detours = link.ends.into_iter().zip(link.real_ends).filter(|(end, real)| end != real);
+        detours.map(<[Node; 2]>::from).chain([link.real_ends])
+    });
+    follow(pairs, node_count, 0, SOURCE).take_while(|&node| node != SINK).chain([SINK]).collect()
+}
+
+/// The nodes along a chain of pairs, from the `first` away from the one `behind` it. Each has two
+/// neighbours at most, so one of them and their XOR give the other.
+pub(super) fn follow(
+    pairs: impl Iterator<Item = [Node; 2]>,
+    node_count: usize,
+    behind: Node,
+    first: Node,
+) -> impl Iterator<Item = Node> {
     let mut around = vec![0; node_count];
-    let mut join = |first: Node, second: Node| {
-        around[first as usize] ^= second;
-        around[second as usize] ^= first;
-    };
-    for link in links {
-        join(link.real_ends[0], link.real_ends[1]);
-        for (&end, &real) in link.ends.iter().zip(&link.real_ends).filter(|(end, real)| end != real)
-        {
-            join(end, real);
-        }
+    for [one, other] in pairs {
+        around[one as usize] ^= other;
+        around[other as usize] ^= one;
     }
-    let next = |&(behind, node): &(Node, Node)| {
-        (node != SINK).then(|| (node, around[node as usize] ^ behind))
-    };
-    std::iter::successors(Some((0, SOURCE)), next).map(|(_, node)| node).collect()
+    let next =
+        move |&(behind, node): &(Node, Node)| Some((node, around.get(node as usize)? ^ behind));
+    std::iter::successors(Some((behind, first)), next).map(|(_, node)| node)
 }

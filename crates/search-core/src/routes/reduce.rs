@@ -29,11 +29,7 @@ impl Reduced {
     fn build(full: &Network, shortens: bool, budget: &Budget) -> Result<Self, Halt> {
         let mut passable = Passable::new(full, budget)?;
         let useful = passable.on_any_route(budget)?;
-        let mut neighbours = Lists::default();
-        for list in passable.neighbours.iter() {
-            neighbours
-                .try_push(list.iter().copied().filter(|&node| useful[node as usize]), budget)?;
-        }
+        let neighbours = passable.neighbours.filtered(|node| useful[node as usize], budget)?;
         let mut reduced = Self { network: Network::default(), neighbours, shortens };
 
         let mut meter = budget.meter();

@@ -29,7 +29,7 @@ impl<T> RadixHeap<T> {
     /// `cost` must not be below the floor.
     #[inline]
     pub(crate) fn push(&mut self, cost: Cost, item: T, budget: &Budget) -> Result<(), Limit> {
-        let bucket = Cost::BITS - (cost ^ self.last).leading_zeros();
+        let bucket = (cost ^ self.last).bit_width();
         budget.push(&mut self.buckets[bucket as usize], (cost, item))
     }
 

@@ -54,9 +54,7 @@ impl<'a, S: Space<State: Hash + Eq>> Hashed<'a, S> {
         if node == Node::MAX - 1 {
             return Err(Limit::Memory);
         }
-        if self.index.len() == self.index.capacity() {
-            self.budget.admit::<u8>(2 * self.index.allocation_size())?;
-        }
+        self.budget.admit_entry(&self.index)?;
         self.unadmitted_bytes += self.space.heap_bytes(&state);
         if self.unadmitted_bytes >= Self::BYTES_BETWEEN_REQUESTS {
             self.budget.admit::<u8>(std::mem::take(&mut self.unadmitted_bytes))?;

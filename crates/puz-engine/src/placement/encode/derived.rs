@@ -138,13 +138,7 @@ impl Encoder<'_> {
         let Some(summands) = self.summands(parts)? else { return Ok(None) };
         let ends: Vec<_> = starts[1..].iter().map(|next| next - 1).chain([range.high]).collect();
         let leaf = self.add_derived(term, starts.clone(), &summands);
-        let less = |limits: &[i64]| {
-            let own = Weighted {
-                variable: leaf.variable,
-                weights: limits.iter().map(|of| -of).collect(),
-            };
-            summands.iter().cloned().chain([own]).collect()
-        };
+        let less = |limits: &[i64]| [&summands[..], &[negated(leaf.variable, limits)]].concat();
         if starts == ends {
             self.problem.add_sum(less(&starts), 0..=0);
         } else {
@@ -225,9 +219,7 @@ impl Encoder<'_> {
         }
         leaves.sort_unstable_by_key(|leaf| leaf.variable);
         leaves.dedup_by_key(|leaf| leaf.variable);
-        let combinations =
-            leaves.iter().map(|leaf| self.size(leaf.variable)).fold(1, u64::saturating_mul);
-        if combinations <= Self::LARGEST_TABLE
+        if self.combinations(&leaves) <= Self::LARGEST_TABLE
             && let Some(leaf) = self.derive_by_table(term, &leaves)?
         {
             return Ok(Some(leaf));
@@ -236,10 +228,7 @@ impl Encoder<'_> {
         }
         let leaf = self.add_derived(term, terms.bounds(term).values().collect(), operands);
         if let Op::Binary(extreme @ (Arithmetic::Min | Arithmetic::Max), ..) = terms[term] {
-            let own = Weighted {
-                variable: leaf.variable,
-                weights: leaf.values.iter().map(|of| -of).collect(),
-            };
+            let own = negated(leaf.variable, &leaf.values);
             let side = if extreme == Arithmetic::Min { 0..=i64::MAX } else { i64::MIN..=0 };
             for operand in operands {
                 self.problem.add_sum(vec![operand.clone(), own.clone()], side.clone());
@@ -253,6 +242,10 @@ impl Encoder<'_> {
         self.problem.add_check(scope, Box::new(agrees));
         Ok(Some(leaf))
     }
+}
+
+fn negated(variable: Variable, values: &[i64]) -> Weighted {
+    Weighted { variable, weights: values.iter().map(|value| -value).collect() }
 }
 
 fn sorted(mut values: Vec<i64>) -> Vec<i64> {

@@ -185,7 +185,7 @@ impl<'a> Encoder<'a> {
 
     /// A term's value for each combination of its leaves' values, if the allowance covers them.
     fn evaluate(&mut self, term: Term, leaves: &[Leaf]) -> Result<Option<Vec<i64>>, Limit> {
-        let count = leaves.iter().map(|leaf| self.size(leaf.variable)).fold(1, u64::saturating_mul);
+        let count = self.combinations(leaves);
         let Some(allowance) = self.allowance.checked_sub(count) else { return Ok(None) };
         self.allowance = allowance;
         self.meter.work(count)?;
@@ -234,6 +234,10 @@ impl<'a> Encoder<'a> {
 
     fn size(&self, variable: Variable) -> u64 {
         self.problem.literals(variable).len() as u64
+    }
+
+    fn combinations(&self, leaves: &[Leaf]) -> u64 {
+        leaves.iter().map(|leaf| self.size(leaf.variable)).fold(1, u64::saturating_mul)
     }
 
     /// A term as a function of one variable, which is derived for it if need be.

@@ -16,6 +16,7 @@ use self::landmarks::{Bearings, Landmarks};
 use self::search::{Approach, Scratch};
 use self::sight::Sight;
 use super::{Offset, Plane, Shape};
+use crate::lists::Lists;
 use crate::space::Path;
 use crate::{Budget, Cost, DisjointSets, Limit};
 
@@ -61,8 +62,7 @@ pub struct Corners {
     sight: Sight,
     places: Vec<Offset>,
     first_in_row: Vec<u32>,
-    first_link: Vec<usize>,
-    links: Vec<u32>,
+    links: Lists<u32>,
     /// Two corners have the same part if a way joins them.
     parts: Vec<u32>,
     expanded: AtomicUsize,
@@ -84,8 +84,7 @@ impl Corners {
             sight,
             places,
             first_in_row,
-            first_link: vec![0],
-            links: Vec::new(),
+            links: Lists::default(),
             parts: Vec::new(),
             expanded: 0.into(),
             landmarks: OnceLock::new(),
@@ -96,12 +95,8 @@ impl Corners {
         for corner in 0..count {
             let seen = corners.seen_from(corners.places[corner]);
             meter.work(seen.len() as u64)?;
-            budget.reserve(&mut corners.links, seen.len())?;
-            for (other, _) in seen {
-                corners.links.push(other);
-                parts.join(corner as u32, other);
-            }
-            corners.first_link.push(corners.links.len());
+            corners.links.try_push(seen.iter().map(|&(other, _)| other), budget)?;
+            seen.iter().for_each(|&(other, _)| _ = parts.join(corner as u32, other));
         }
         corners.parts = (0..count as u32).map(|corner| parts.find(corner)).collect();
         Ok(corners)
@@ -123,8 +118,7 @@ impl Corners {
 
     #[inline(always)]
     fn links_from(&self, corner: u32) -> impl Iterator<Item = Approach> {
-        let (corner, here) = (corner as usize, self.places[corner as usize]);
-        let links = &self.links[self.first_link[corner]..self.first_link[corner + 1]];
+        let (links, here) = (&self.links[corner], self.places[corner as usize]);
         links.iter().map(move |&next| (next, self.gait.cost(here, self.places[next as usize])))
     }
 

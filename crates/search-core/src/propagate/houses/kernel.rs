@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 
 use super::{Houses, LANES, Node, Shuffle, VECTORS};
-use crate::propagate::bits::Mask;
+use crate::ones::ones;
 use crate::propagate::{Harvest, Quest};
 use crate::{Limit, Meter};
 
@@ -54,17 +54,16 @@ fn explore<S: Simd>(
         [([u16x32::splat(wiring.simd, 0); VECTORS], u16x32::splat(wiring.simd, 0)); BATCH];
     let (mut batch, mut waiting) = ([*start; BATCH], vec![]);
     let (mut busy, mut steps, mut harvest) = (1u64, 0, Harvest::default());
-    let slots = |bits| Mask { word: 0, bits };
     while busy != 0 {
         steps += u64::from(busy.count_ones());
         if steps > quest.most_steps {
             return Ok(None);
         }
-        for slot in slots(busy) {
+        for slot in ones(busy) {
             pruned[slot % BATCH] = prune(wiring, &batch[slot % BATCH]);
         }
         let (mut dead, mut settled) = (0, 0);
-        for slot in slots(busy) {
+        for slot in ones(busy) {
             let (is_dead, has_news) =
                 force(wiring, houses, pruned[slot % BATCH], &mut batch[slot % BATCH]);
             dead |= u64::from(is_dead) << slot;
@@ -72,7 +71,7 @@ fn explore<S: Simd>(
         }
         busy ^= dead;
         meter.expand(settled.count_ones().into())?;
-        for slot in slots(settled) {
+        for slot in ones(settled) {
             let node = &mut batch[slot % BATCH];
             if let Some(seat) = choose(wiring, node) {
                 waiting.push(divide(wiring.simd, node, seat));
@@ -88,7 +87,7 @@ fn explore<S: Simd>(
                 }
             }
         }
-        for slot in slots(!busy & ((1 << BATCH) - 1)) {
+        for slot in ones(!busy & ((1 << BATCH) - 1)) {
             let Some(node) = waiting.pop() else { break };
             batch[slot % BATCH] = node;
             busy |= 1 << slot;

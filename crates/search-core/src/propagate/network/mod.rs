@@ -63,7 +63,6 @@ pub struct Inferences {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
     pub derived_variables: usize,
-    pub literals: usize,
     pub at_most_one: usize,
     pub exactly_one: usize,
     /// The exactly-one groups that were derived by counting.
@@ -117,7 +116,6 @@ impl Network {
 
         let census = Census {
             derived_variables: problem.inputs.iter().filter(|inputs| !inputs.is_empty()).count(),
-            literals,
             at_most_one: problem.cliques.len(),
             exactly_one: groups.len() - variables,
             counted: groups.len() - variables - stated,

@@ -106,7 +106,7 @@ fn rows(problem: &Problem) -> Vec<Row> {
     (problem.sums.iter().map(sum))
         .chain(covers.map(|cover| count(cover, 1)))
         .chain(problem.cliques.iter().map(|clique| count(clique, 0)))
-        .chain(problem.conflicts.iter().filter(|[a, b]| a != b).map(|pair| count(pair, 0)))
+        .chain(problem.conflicts.iter().map(|pair| count(pair, 0)))
         .chain(problem.nogoods.iter().map(nogood))
         .collect()
 }

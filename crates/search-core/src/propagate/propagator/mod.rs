@@ -14,6 +14,7 @@ use sums::SumRanges;
 use super::bits::Bits;
 use super::network::Watcher;
 use super::{Event, Literal, Network, Solution, Variable};
+use crate::{Budget, Limit};
 
 /// A dead end: this literal is both taken and removed.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +52,9 @@ pub struct Propagator<'a> {
     scratch: tables::Scratch,
     /// A count of elementary steps, by which searches measure their effort.
     pub work: u64,
+    budget: &'a Budget<'a>,
+    /// What cut a propagation short. Dead ends are still real after that, but solutions are not.
+    limit: Option<Limit>,
 }
 
 /// A queue of numbers in which none stands twice.
@@ -89,7 +93,7 @@ fn share(literal: Literal) -> Remainder {
 
 impl<'a> Propagator<'a> {
     /// With all that follows from the constraints alone, or `None` if that is a dead end.
-    pub fn new(network: &'a Network) -> Option<Self> {
+    pub fn new(network: &'a Network, budget: &'a Budget<'a>) -> Option<Self> {
         let problem = &network.problem;
         let literals = problem.literal_count();
         let constraints = network.sums.len() + problem.tables.len() + problem.checks.len();
@@ -110,6 +114,8 @@ impl<'a> Propagator<'a> {
             nogoods: Nogoods::default(),
             scratch: tables::Scratch::default(),
             work: 0,
+            budget,
+            limit: None,
         };
         for group in network.groups.iter().filter(|group| group.len() < 2) {
             this.assert(Event::taken(*group.first()?), Reason::Decision).ok()?;
@@ -120,6 +126,12 @@ impl<'a> Propagator<'a> {
         (0..problem.variable_count()).for_each(|variable| this.wake(variable));
         (0..constraints).for_each(|constraint| this.pending.push(constraint));
         this.propagate().ok().map(|()| this)
+    }
+
+    /// To be called before what it holds is taken for a solution.
+    #[inline]
+    pub fn check(&self) -> Result<(), Limit> {
+        self.limit.map_or(Ok(()), Err)
     }
 
     /// How many decisions stand.
@@ -254,7 +266,8 @@ impl<'a> Propagator<'a> {
 
     /// Draws every consequence, the cheap ones first.
     pub fn propagate(&mut self) -> Result<(), Clash> {
-        let network = self.network;
+        const WORK_BETWEEN_POLLS: u64 = 1 << 14;
+        let (network, mut polled) = (self.network, self.work);
         loop {
             while let Some(&Entry { event, .. }) = self.trail.get(self.drawn) {
                 self.drawn += 1;
@@ -270,6 +283,12 @@ impl<'a> Propagator<'a> {
                 self.wake(variable);
             }
             let Some(constraint) = self.pending.pop() else { return Ok(()) };
+            if self.work - polled > WORK_BETWEEN_POLLS {
+                (polled, self.limit) = (self.work, self.limit.or(self.budget.poll().err()));
+                if self.limit.is_some() {
+                    return Ok(());
+                }
+            }
             match constraint.checked_sub(network.sums.len()) {
                 None => self.filter_sum(constraint)?,
                 Some(table) if table < network.problem.tables.len() => self.filter_table(table)?,

@@ -1,8 +1,8 @@
 //! Keeps the range of each sum, and removes the values that would carry it out of bounds.
 
 use super::{Clash, Propagator, Reason};
-use crate::propagate::Network;
 use crate::propagate::bits::Mask;
+use crate::propagate::{Literal, Network};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
@@ -59,6 +59,12 @@ impl Propagator<'_> {
         self.ranges.totals[sum]
     }
 
+    /// The least and the most that one of its terms can still weigh.
+    #[inline]
+    pub fn term_range(&self, sum: usize, term: usize) -> Interval {
+        self.ranges.terms[self.network.first_terms[sum] + term]
+    }
+
     #[inline]
     pub fn bounds(&self, sum: usize) -> Interval {
         self.ranges.bounds[sum]
@@ -96,9 +102,16 @@ impl Propagator<'_> {
             let only = weight(self.only(weighted.variable));
             range = Interval { low: only, high: only };
         } else {
-            self.alive.within(literals.clone()).map(weight).for_each(|weight| {
+            let mut alive = self.alive.within(literals.clone()).map(weight);
+            let widen = |weight: i64| {
                 range = Interval { low: range.low.min(weight), high: range.high.max(weight) };
-            });
+            };
+            if self.network.sums[sum].is_ramp[term] {
+                [alive.next(), alive.next_back()].into_iter().flatten().for_each(widen);
+            } else {
+                alive.for_each(widen);
+            }
+            self.work += literals.len() as u64 / 64;
         }
         let term = self.network.first_terms[sum] + term;
         if range != self.ranges.terms[term] {
@@ -118,21 +131,43 @@ impl Propagator<'_> {
         }
         for (term, _) in sum.spans.iter().enumerate().take_while(|&(_, &span)| span > slack) {
             self.work += 1;
-            let Interval { low, high } = self.ranges.terms[network.first_terms[at] + term];
+            let Interval { low, high } = self.term_range(at, term);
             if high - low <= slack {
                 continue;
             }
             let weighted = &sum.terms[term];
             let literals = network.problem.literals(weighted.variable);
+            self.work += literals.len() as u64 / 64;
+            let objection = |literal: Literal| match weighted.weights[literal - literals.start] {
+                weight if weight - low > may_rise => Some(Reason::TooHigh(at as u32)),
+                weight if high - weight > may_fall => Some(Reason::TooLow(at as u32)),
+                _ => None,
+            };
+            if sum.is_ramp[term] {
+                self.trim(Mask::spanning(literals.clone()), |alive| alive, objection)?;
+                self.trim(Mask::spanning(literals.clone()).rev(), Mask::rev, objection)?;
+                continue;
+            }
             for mask in Mask::spanning(literals.clone()) {
                 for literal in self.alive.among(mask) {
-                    let weight = weighted.weights[literal - literals.start];
-                    if weight - low > may_rise {
-                        self.remove(literal, Reason::TooHigh(at as u32))?;
-                    } else if high - weight > may_fall {
-                        self.remove(literal, Reason::TooLow(at as u32))?;
-                    }
+                    objection(literal).map_or(Ok(()), |reason| self.remove(literal, reason))?;
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes live literals from one end of a range, up to the first that meets no objection.
+    fn trim<Inwards: Iterator<Item = Literal>>(
+        &mut self,
+        masks: impl Iterator<Item = Mask>,
+        inwards: impl Fn(Mask) -> Inwards,
+        objection: impl Fn(Literal) -> Option<Reason>,
+    ) -> Result<(), Clash> {
+        for mask in masks {
+            for literal in inwards(self.alive.among(mask)) {
+                let Some(reason) = objection(literal) else { return Ok(()) };
+                self.remove(literal, reason)?;
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Removes the values that a table has no live row for, and those that fail a check.
 
 use super::{Clash, Propagator, Reason};
+use crate::ones::members;
 use crate::propagate::bits::Mask;
 use crate::propagate::problem::Table;
 use crate::propagate::{Literal, Problem};
@@ -28,6 +29,18 @@ impl Table {
             };
             Some((variable, rows))
         })
+    }
+
+    /// The literals of each row, in the order of the scope.
+    pub(in crate::propagate) fn rows(&self, problem: &Problem) -> Vec<Vec<Literal>> {
+        let mut rows = vec![vec![]; 64 * self.words];
+        for (variable, rows_with) in self.columns(problem) {
+            for literal in problem.literals(variable) {
+                members(rows_with(literal)).for_each(|row| rows[row].push(literal));
+            }
+        }
+        rows.retain(|row| !row.is_empty());
+        rows
     }
 }
 

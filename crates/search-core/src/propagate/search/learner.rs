@@ -1,13 +1,12 @@
 //! Search that learns a nogood from each dead end, and restarts.
 
-use std::collections::BinaryHeap;
-
 use fastrand::Rng;
 
+use super::activity::Activity;
 use super::{Chooser, Order, Pause, tick};
+use crate::propagate::Event;
 use crate::propagate::bits::Bits;
 use crate::propagate::propagator::{Propagator, Reason};
-use crate::propagate::{Event, Literal};
 use crate::{Limit, Meter};
 
 pub struct Learner<'a> {
@@ -71,7 +70,9 @@ impl<'a> Learner<'a> {
                 self.restart();
                 continue;
             }
-            let Some(event) = self.choose() else { return Ok(Pause::Found) };
+            let Some(event) = self.choose() else {
+                return self.propagator.check().map(|()| Pause::Found);
+            };
             tick(meter, &self.propagator, &mut polled)?;
             let mut result = self.propagator.decide(event);
             while let Err(clash) = result {
@@ -212,63 +213,4 @@ fn luby(mut index: u64) -> u64 {
         index -= (1 << index.ilog2()) - 1;
     }
     index.div_ceil(2)
-}
-
-/// How much each literal has had to do with recent dead ends.
-struct Activity {
-    scores: Vec<f64>,
-    increment: f64,
-    /// Every open literal is here with its score, perhaps among stale entries. Scores are never
-    /// negative, so their bits order them.
-    heap: BinaryHeap<(u64, Literal)>,
-    is_listed: Vec<bool>,
-}
-
-impl Activity {
-    fn new(literals: usize) -> Self {
-        let (scores, is_listed) = (vec![0.0; literals], vec![true; literals]);
-        let mut activity = Self { scores, increment: 1.0, heap: BinaryHeap::new(), is_listed };
-        activity.rebuild();
-        activity
-    }
-
-    /// The literal must not be open.
-    fn bump(&mut self, literal: Literal) {
-        self.scores[literal] += self.increment;
-        self.is_listed[literal] = false;
-    }
-
-    fn decay(&mut self) {
-        const TOO_LARGE: f64 = 1e100;
-        self.increment /= 0.95;
-        if self.increment > TOO_LARGE {
-            self.scores.iter_mut().for_each(|score| *score /= TOO_LARGE);
-            self.increment /= TOO_LARGE;
-            self.rebuild();
-        } else if self.heap.len() > 4 * self.scores.len() {
-            self.rebuild();
-        }
-    }
-
-    fn rebuild(&mut self) {
-        self.heap = self.scores.iter().map(|score| score.to_bits()).zip(0..).collect();
-        self.is_listed.fill(true);
-    }
-
-    #[inline]
-    fn offer(&mut self, literal: Literal) {
-        if !std::mem::replace(&mut self.is_listed[literal], true) {
-            self.heap.push((self.scores[literal].to_bits(), literal));
-        }
-    }
-
-    fn most_active(&mut self, propagator: &Propagator) -> Option<Literal> {
-        loop {
-            let (_, literal) = self.heap.pop()?;
-            self.is_listed[literal] = false;
-            if propagator.is_open(literal) {
-                return Some(literal);
-            }
-        }
-    }
 }

@@ -1,5 +1,6 @@
 //! Searches that drive a propagator. Each can be paused, so that they can take turns.
 
+mod activity;
 mod learner;
 mod order;
 mod packer;
@@ -30,6 +31,7 @@ pub enum Pause {
 /// Counts one node, and polls the budget as often as the propagator's work calls for.
 #[inline]
 fn tick(meter: &mut Meter, propagator: &Propagator, polled: &mut u64) -> Result<(), Limit> {
+    propagator.check()?;
     meter.tick()?;
     meter.work((propagator.work - std::mem::replace(polled, propagator.work)) / 8)
 }

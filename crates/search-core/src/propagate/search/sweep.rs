@@ -31,7 +31,7 @@ pub struct Sweep<'a> {
     known: HashTable<usize>,
     hasher: DefaultHashBuilder,
     path: Vec<Frame>,
-    /// The work that has been done, and that remembering has spared.
+    /// The work that remembering has spared.
     pub spared: f64,
 }
 
@@ -171,6 +171,7 @@ impl<'a> Sweep<'a> {
     /// Returns the present remainder if it is known, and else starts on it.
     fn enter(&mut self, from: usize, budget: &Budget) -> Result<Option<usize>, Limit> {
         const WORK_OF_A_LOOK: u64 = 12;
+        self.propagator.check()?;
         let is_open = |&stage: &usize| self.propagator.size(self.order[stage]) > 1;
         let Some(stage) = (from..self.order.len()).find(is_open) else { return Ok(Some(SOLVED)) };
         let start = self.keys.len();
@@ -184,9 +185,7 @@ impl<'a> Sweep<'a> {
             self.keys.truncate(start);
             return Ok(Some(known));
         }
-        if self.known.len() == self.known.capacity() {
-            budget.admit::<[usize; 3]>(self.known.len())?;
-        }
+        budget.admit_entry(&self.known)?;
         let remainder = remainders.len();
         self.known.insert_unique(hash, remainder, |known| hasher.hash_one(key_of(known)));
         budget.push(

@@ -42,7 +42,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 self.propagator.decide(Event::taken(literal))
             } else {
                 self.must_retreat = true;
-                return Ok(Pause::Found);
+                return self.propagator.check().map(|()| Pause::Found);
             };
             self.must_retreat = result.is_err();
             if let Err(clash) = result {

@@ -1,10 +1,11 @@
 //! Searches for the best solution. Several take turns, and the first to finish answers.
 
 use super::Solver;
+use crate::propagate::ordered::Ordered;
 use crate::propagate::propagator::Propagator;
 use crate::propagate::search::{Learner, Order, Packer, Pause, Walk};
 use crate::propagate::{Event, Solution};
-use crate::{Limit, Meter};
+use crate::{Budget, Limit};
 
 impl<'a> Solver<'a> {
     /// A solution with the greatest objective.
@@ -15,8 +16,8 @@ impl<'a> Solver<'a> {
         let Some(mut root) = self.root() else { return Ok(None) };
         if !self.tactics.learning {
             let walk = Some(Walk::new(&mut root, self.order()));
-            let mut rivals = Rivals { learner: None, walk, best: None };
-            rivals.advance(u64::MAX, &mut self.budget.meter())?;
+            let mut rivals = Rivals { walk, ..Rivals::default() };
+            rivals.advance(u64::MAX, self.budget)?;
             return Ok(rivals.into_best());
         }
         let mut packer = self.packer(&root);
@@ -24,15 +25,24 @@ impl<'a> Solver<'a> {
         let (mut until, mut effort) = (root.work, self.tactics.patience.max(1));
         let (learner, budget) = (Some(Learner::new(self.copy(&root)?)), self.budget);
         let walk = self.tactics.turns.then(|| Walk::new(&mut root, Order::Fixed));
-        let mut rivals = Rivals { learner, walk, best: None };
-        loop {
+        let mut rivals = Rivals { learner, walk, ..Rivals::default() };
+        for turn in 0.. {
             until += effort;
+            if turn == usize::from(self.tactics.patience > 0)
+                && let Some(root) = &self.root()
+            {
+                rivals.ordered = self.ordered(root)?;
+                if !rivals.demand_better() {
+                    break;
+                }
+            }
+            rivals.ordered.iter_mut().try_for_each(|ordered| ordered.give_turn(effort, budget))?;
             if let Some(packer) = &mut packer
                 && let found @ Some(_) = packer.advance(until, &mut budget.meter())?
             {
                 return Ok(found);
             }
-            let mut improve = || rivals.advance(until, &mut budget.meter());
+            let mut improve = || rivals.advance(until, budget);
             let mut remember =
                 || sweep.as_mut().map_or(Ok(false), |sweep| sweep.advance(until, budget));
             let (is_proved, is_swept) =
@@ -40,18 +50,19 @@ impl<'a> Solver<'a> {
                     rayon::join(improve, remember)
                 } else {
                     match improve()? {
-                        true => return Ok(rivals.into_best()),
+                        true => break,
                         false => (Ok(false), remember()),
                     }
                 };
             match (is_proved?, is_swept) {
-                (true, _) => return Ok(rivals.into_best()),
+                (true, _) => break,
                 (_, Ok(true)) => return sweep.map_or(Ok(None), |sweep| sweep.best(budget)),
                 (_, Err(Limit::Memory)) => sweep = None,
                 (_, is_swept) => _ = is_swept?,
             }
             effort += effort.div_ceil(4);
         }
+        Ok(rivals.into_best())
     }
 
     /// Whether the best solution is the heaviest set of literals that do not rule each other out.
@@ -98,8 +109,10 @@ impl<'a> Solver<'a> {
     }
 }
 
-/// Searches by branch and bound, each of which hears of what the other finds.
+/// Searches by branch and bound, each of which hears of what the others find.
+#[derive(Default)]
 struct Rivals<'w, 'a> {
+    ordered: Option<Ordered<'a>>,
     learner: Option<Learner<'a>>,
     walk: Option<Walk<'w, 'a>>,
     best: Option<(i64, Solution)>,
@@ -107,14 +120,18 @@ struct Rivals<'w, 'a> {
 
 impl Rivals<'_, '_> {
     /// Says whether one of them proved the best before its work passed `until`.
-    fn advance(&mut self, until: u64, meter: &mut Meter) -> Result<bool, Limit> {
+    fn advance(&mut self, until: u64, budget: &Budget) -> Result<bool, Limit> {
+        let mut meter = budget.meter();
         loop {
             let mut turn = None;
-            if let Some(learner) = &mut self.learner {
-                turn = Some((learner.advance(until, meter)?, &learner.propagator));
+            if let Some(ordered) = &mut self.ordered {
+                turn = Some((ordered.advance(budget)?, &ordered.judge));
+            }
+            if let (None | Some((Pause::Tired, _)), Some(learner)) = (turn, &mut self.learner) {
+                turn = Some((learner.advance(until, &mut meter)?, &learner.propagator));
             }
             if let (None | Some((Pause::Tired, _)), Some(walk)) = (turn, &mut self.walk) {
-                turn = Some((walk.advance(until, meter)?, walk.propagator));
+                turn = Some((walk.advance(until, &mut meter)?, walk.propagator));
             }
             let Some((Pause::Found, found)) = turn else {
                 return Ok(matches!(turn, Some((Pause::Finished, _))));
@@ -129,10 +146,18 @@ impl Rivals<'_, '_> {
             if let Some(learner) = &mut self.learner {
                 learner.demand_better(taken, value);
             }
-            if self.walk.as_mut().is_some_and(|walk| !walk.propagator.demand_more_than(value)) {
+            if !self.demand_better() {
                 return Ok(true);
             }
         }
+    }
+
+    /// Tells the searches that do not learn of the best value. Returns `false` if none is better.
+    fn demand_better(&mut self) -> bool {
+        self.best.as_ref().is_none_or(|&(value, _)| {
+            self.walk.as_mut().is_none_or(|walk| walk.propagator.demand_more_than(value))
+                && self.ordered.as_mut().is_none_or(|ordered| ordered.demand_more_than(value))
+        })
     }
 
     fn into_best(self) -> Option<Solution> {

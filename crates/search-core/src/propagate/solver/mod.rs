@@ -1,16 +1,15 @@
 //! Decides which search answers a question, and when a dearer one is worth starting.
 
 mod best;
+mod count;
 mod some;
 
 use std::cell::RefCell;
 
-use num_bigint::BigUint;
-use rayon::prelude::*;
-
 use super::cover;
+use super::ordered::Ordered;
 use super::propagator::Propagator;
-use super::search::{Order, Pause, Sweep, Task, Walk, estimate_work, split};
+use super::search::{Order, Pause, Sweep, Walk};
 use super::symmetry::{Symmetry, symmetries};
 use super::{Event, Harvest, Lattice, Network, Quest, Solution, Variable};
 use crate::{Budget, Limit};
@@ -26,6 +25,7 @@ pub struct Tactics {
     pub remembering: bool,
     pub symmetry: bool,
     pub packing: bool,
+    pub lookups: bool,
     /// Whether a search that does not learn goes on beside the one that does.
     pub turns: bool,
     /// How much work a simple search may do before a dearer one starts.
@@ -60,7 +60,7 @@ impl<'a> Solver<'a> {
 
     /// `None` if propagation alone shows that there is no solution.
     fn root(&self) -> Option<Propagator<'a>> {
-        let mut root = Propagator::new(self.network)?;
+        let mut root = Propagator::new(self.network, self.budget)?;
         for (at, sum) in self.network.sums.iter().enumerate().filter(|(_, sum)| sum.is_bottleneck) {
             root.demand_at_least(at, sum.least_for(self.floor)).then_some(())?;
         }
@@ -76,7 +76,7 @@ impl<'a> Solver<'a> {
     /// How many of the symmetries that are looked for keep the constraints and the givens.
     pub fn symmetry_count(&self) -> Result<usize, Limit> {
         let Some(root) = &self.root() else { return Ok(0) };
-        Ok(self.symmetries(root)?.iter().filter(|symmetry| symmetry.stirs(root)).count())
+        Ok(self.symmetries()?.iter().filter(|symmetry| symmetry.stirs(root)).count())
     }
 
     /// Visits each solution once, for as long as `visit` returns `true`.
@@ -86,78 +86,22 @@ impl<'a> Solver<'a> {
     ) -> Result<(), E> {
         let (order, mut meter) = (self.order(), self.budget.meter());
         let Some(root) = &mut self.root() else { return Ok(()) };
+        // A solution that was visited cannot be taken back, so a count tells whether it is hard.
+        if self.tactics.lookups
+            && self.network.census().derived_variables > 0
+            && self.count_within(root, self.tactics.patience)?.is_none()
+            && let Some(mut ordered) = self.ordered_if_faster(root)?
+        {
+            while let Some(solution) = ordered.next(self.budget)?
+                && visit(solution)?
+            {}
+            return Ok(());
+        }
         let mut walk = Walk::new(root, order);
         while walk.advance(u64::MAX, &mut meter)? == Pause::Found
             && visit(walk.propagator.solution())?
         {}
         Ok(())
-    }
-
-    pub fn count(self) -> Result<BigUint, Limit> {
-        const TASKS: usize = 512;
-        if let Some(harvest) = self.in_houses(0)? {
-            return Ok(harvest.count.into());
-        }
-        let Some(mut root) = self.root() else { return Ok(0u8.into()) };
-        if let Some(count) = self.count_within(&mut root, self.tactics.patience)? {
-            return Ok(count.into());
-        }
-        if let Some(count) = self.count_by_sweep(&mut root)? {
-            return Ok(count);
-        }
-        let symmetries = self.symmetries(&root)?;
-        let tasks = split(&mut root, &symmetries, TASKS, &mut self.budget.meter())?;
-        let count = |root: &mut Propagator, task: &Task| {
-            root.open_level();
-            let count = match root.impose(task.events.iter().copied()) {
-                Ok(()) => self.count_within(root, u64::MAX)?.unwrap_or(0),
-                Err(_) => 0,
-            };
-            root.backtrack(0);
-            Ok(&task.weight * count)
-        };
-        if self.budget.threads() > 1 {
-            self.budget.admit::<u8>(self.budget.threads() * self.network.problem.search_bytes())?;
-            tasks.par_iter().with_max_len(1).map_init(|| root.clone(), count).sum()
-        } else {
-            tasks.iter().map(|task| count(&mut root, task)).sum()
-        }
-    }
-
-    fn count_within(&self, root: &mut Propagator, effort: u64) -> Result<Option<u64>, Limit> {
-        if let Some(covers) = self.cover(root, Quest { wanted: 0, most_steps: effort })? {
-            return Ok(Some(covers.count));
-        }
-        let until = root.work.saturating_add(effort);
-        Walk::new(root, self.order()).count(until, &mut self.budget.meter())
-    }
-
-    /// Goes on while it has cost little beside meeting every solution, or is sparing far more work
-    /// than it does.
-    fn count_by_sweep(&self, root: &mut Propagator) -> Result<Option<BigUint>, Limit> {
-        const MOST_WORK_ON_TRUST: f64 = 3e8;
-        if !self.tactics.remembering {
-            return Ok(None);
-        }
-        let handicap = if self.is_vectorised(root.network) { 100.0 } else { 1.0 };
-        let rival = estimate_work(root, &mut self.budget.meter())? / handicap;
-        let on_trust = if self.tactics.patience == 0 {
-            f64::MAX
-        } else {
-            MOST_WORK_ON_TRUST.min(rival / 50.0)
-        };
-        let (mut sweep, mut effort) = (self.sweep(root, false)?, self.tactics.patience / 4 + 1);
-        loop {
-            match sweep.advance(root.work + effort, self.budget) {
-                Ok(true) => return Ok(Some(sweep.count())),
-                Err(Limit::Memory) => return Ok(None),
-                unfinished => unfinished?,
-            };
-            if effort as f64 > on_trust && sweep.spared < 8.0 * handicap * effort as f64 {
-                return Ok(None);
-            }
-            effort += effort.div_ceil(2);
-        }
     }
 
     /// A lattice is swept along its longer side, so that the frontier is short.
@@ -173,9 +117,24 @@ impl<'a> Solver<'a> {
         Ok(Sweep::new(self.copy(root)?, order, is_optimising))
     }
 
-    fn symmetries(&self, root: &Propagator) -> Result<Vec<Symmetry>, Limit> {
+    /// Whether some derived variables can be looked up from the others.
+    pub fn has_lookups(&self) -> bool {
+        self.root().is_some_and(|root| matches!(self.ordered(&root), Ok(Some(_))))
+    }
+
+    fn ordered(&self, root: &Propagator<'a>) -> Result<Option<Ordered<'a>>, Limit> {
+        if self.tactics.lookups { Ordered::new(root, self.budget) } else { Ok(None) }
+    }
+
+    fn ordered_if_faster(&self, root: &Propagator<'a>) -> Result<Option<Ordered<'a>>, Limit> {
+        let Some(mut ordered) = self.ordered(root)? else { return Ok(None) };
+        let is_faster = self.tactics.patience == 0 || ordered.advantage(self.budget)? > 1.0;
+        Ok(is_faster.then_some(ordered))
+    }
+
+    fn symmetries(&self) -> Result<Vec<Symmetry>, Limit> {
         let lattices = if self.tactics.symmetry { self.lattices } else { &[] };
-        symmetries(root.network, lattices, &mut self.budget.meter())
+        symmetries(self.network, lattices, &mut self.budget.meter())
     }
 
     /// A first try, which needs no propagator.
@@ -189,7 +148,7 @@ impl<'a> Solver<'a> {
     }
 
     fn cover(&self, root: &Propagator, quest: Quest) -> Result<Option<Harvest>, Limit> {
-        if !self.is_vectorised(root.network) {
+        if !self.is_vectorised() {
             return Ok(None);
         }
         COVER_SCRATCH.with_borrow_mut(|scratch| {
@@ -197,8 +156,8 @@ impl<'a> Solver<'a> {
         })
     }
 
-    fn is_vectorised(&self, network: &Network) -> bool {
-        self.tactics.vectors && network.is_exact_cover()
+    fn is_vectorised(&self) -> bool {
+        self.tactics.vectors && self.network.is_exact_cover()
     }
 
     fn order(&self) -> Order {

@@ -2,6 +2,7 @@
 
 use super::Solver;
 use crate::Limit;
+use crate::propagate::ordered::Ordered;
 use crate::propagate::propagator::Propagator;
 use crate::propagate::search::{Learner, Pause, Walk, break_symmetries};
 use crate::propagate::{Quest, Solution};
@@ -39,9 +40,10 @@ impl<'a> Solver<'a> {
         let (mut learner, mut learnt) = (Learner::new(self.copy(&root)?), vec![]);
         let mut spare = self.copy(&root)?;
         let (mut walk, mut walked) = (Walk::new(&mut spare, self.order()), vec![]);
+        let (mut ordered, mut looked_up) = (self.ordered(&root)?, vec![]);
         loop {
             if may_break_symmetries && effort > PATIENCE_BEFORE_SYMMETRY * self.tactics.patience {
-                let (symmetries, known) = (self.symmetries(&root)?, root.trail.len());
+                let (symmetries, known) = (self.symmetries()?, root.trail.len());
                 if break_symmetries(&mut root, &symmetries, &mut self.budget.meter())?.is_err() {
                     return Ok(vec![]);
                 } else if root.trail.len() > known {
@@ -49,10 +51,16 @@ impl<'a> Solver<'a> {
                 }
                 may_break_symmetries = false;
             }
+            if let Some(ordered) = &mut ordered {
+                ordered.give_turn(effort, self.budget)?;
+                if self.look_on(ordered, wanted, &mut looked_up)? {
+                    return Ok(looked_up);
+                }
+            }
             if self.learn_on(&mut learner, start + effort, wanted, &mut learnt)? {
                 return Ok(learnt);
             }
-            if self.tactics.turns && self.is_vectorised(self.network) {
+            if self.tactics.turns && self.is_vectorised() {
                 let quest = Quest { wanted, most_steps: effort / 8 };
                 if let Some(covers) = self.cover(&root, quest)? {
                     return Ok(covers.solutions);
@@ -74,13 +82,11 @@ impl<'a> Solver<'a> {
         wanted: usize,
         found: &mut Vec<Solution>,
     ) -> Result<bool, Limit> {
-        while found.len() < wanted {
-            match walk.advance(until, &mut self.budget.meter())? {
-                Pause::Found => found.push(walk.propagator.solution()),
-                pause => return Ok(pause == Pause::Finished),
-            }
-        }
-        Ok(true)
+        gather(wanted, found, |found| {
+            let pause = walk.advance(until, &mut self.budget.meter())?;
+            found.extend((pause == Pause::Found).then(|| walk.propagator.solution()));
+            Ok(pause)
+        })
     }
 
     /// As [`Self::walk_on`].
@@ -91,13 +97,40 @@ impl<'a> Solver<'a> {
         wanted: usize,
         found: &mut Vec<Solution>,
     ) -> Result<bool, Limit> {
-        while found.len() < wanted {
-            match learner.advance(until, &mut self.budget.meter())? {
-                Pause::Found => found.push(learner.propagator.solution()),
-                pause => return Ok(pause == Pause::Finished),
+        gather(wanted, found, |found| {
+            let pause = learner.advance(until, &mut self.budget.meter())?;
+            if pause == Pause::Found {
+                found.push(learner.propagator.solution());
+                learner.exclude_solution();
             }
-            learner.exclude_solution();
-        }
-        Ok(true)
+            Ok(pause)
+        })
     }
+
+    /// As [`Self::walk_on`].
+    fn look_on(
+        &self,
+        ordered: &mut Ordered,
+        wanted: usize,
+        found: &mut Vec<Solution>,
+    ) -> Result<bool, Limit> {
+        gather(wanted, found, |found| {
+            let pause = ordered.advance(self.budget)?;
+            found.extend((pause == Pause::Found).then(|| ordered.judge.solution()));
+            Ok(pause)
+        })
+    }
+}
+
+fn gather(
+    wanted: usize,
+    found: &mut Vec<Solution>,
+    mut advance: impl FnMut(&mut Vec<Solution>) -> Result<Pause, Limit>,
+) -> Result<bool, Limit> {
+    while found.len() < wanted {
+        if let pause @ (Pause::Tired | Pause::Finished) = advance(found)? {
+            return Ok(pause == Pause::Finished);
+        }
+    }
+    Ok(true)
 }

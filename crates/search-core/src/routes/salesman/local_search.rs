@@ -20,7 +20,7 @@ impl LocalSearch {
     ) -> Result<Self, Limit> {
         const MISSING: i64 = 1 << 42;
         let size = distances.size;
-        let shift = (u64::BITS - distances.greatest.leading_zeros()).saturating_sub(32);
+        let shift = distances.greatest.bit_width().saturating_sub(32);
         budget.admit::<i64>(distances.costs.len())?;
         let costs =
             distances.costs.iter().map(|it| it.map_or(MISSING, |cost| (cost >> shift) as i64));

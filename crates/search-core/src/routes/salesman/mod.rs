@@ -109,7 +109,7 @@ pub(super) fn shortest_tour(
     /// The first ascents have far to go, and drop most roads. Each leads on to the next.
     const ASCENTS_BEFORE_BRANCHING: u32 = 3;
     let most_work = allowance.saturating_mul(ROADS_A_STEP);
-    if network.len() < 5 || most_work < 50 * network.steps.items().len() as u64 {
+    if network.len() < 5 || most_work / 50 < (network.len() as u64).pow(2) {
         return Ok(None);
     }
     let distances = Distances::new(network, budget)?;

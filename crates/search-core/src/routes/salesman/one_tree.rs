@@ -3,6 +3,8 @@
 //! Every tour is one, so it is a bound. A penalty on a city's edges adds the same to every tour,
 //! but steers the tree.
 
+use crate::routes::links::follow;
+use crate::space::Node;
 use std::cmp::Reverse;
 
 use super::spanning::{Candidate, Spanning};
@@ -116,15 +118,9 @@ impl<'a> OneTree<'a> {
         if self.degrees.iter().any(|&degree| degree != 2) {
             return None;
         }
-        // Knowing one neighbour and the XOR of both gives the other.
-        let (mut around, mut last) = (vec![0; self.degrees.len()], 0);
-        for [from, to] in self.taken.iter().map(|&road| self.roads[road as usize].cities()) {
-            around[from] ^= to;
-            around[to] ^= from;
-            last = if from == 0 { to } else { last };
-        }
-        let next = |&(last, city): &(usize, usize)| Some((city, around[city] ^ last));
-        let steps = std::iter::successors(Some((last, 0)), next);
-        Some(steps.map(|(_, city)| city).take(around.len()).collect())
+        let roads = self.taken.iter().map(|&road| self.roads[road as usize].cities());
+        let (pairs, count) = (roads.map(|ends| ends.map(|city| city as Node)), self.degrees.len());
+        let [_, last] = pairs.clone().rfind(|&[from, _]| from == 0)?;
+        Some(follow(pairs, count, last, 0).take(count).map(|city| city as usize).collect())
     }
 }

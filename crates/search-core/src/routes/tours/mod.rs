@@ -168,18 +168,15 @@ impl Tours {
     }
 
     fn any_route(&self, shape: &Shape, budget: &Budget) -> Result<Found<Option<Path>>, Halt> {
-        let backtrack = |allowance| {
-            let mut answer = None;
-            let finished = each_tour(shape, allowance, budget, &mut |nodes, cost| {
-                answer = Some(Path { nodes: nodes.to_vec(), cost });
-                Break(())
-            })?;
-            Ok::<_, Halt>(finished.then_some(Found { answer, method: BACKTRACKING }))
-        };
         let quick =
             if self.only_backtracking { u64::MAX } else { 2 * shape.network.len() as u64 + 1000 };
-        if let Some(found) = backtrack(quick)? {
-            return Ok(found);
+        let mut answer = None;
+        let finished = each_tour(shape, quick, budget, &mut |nodes, cost| {
+            answer = Some(Path { nodes: nodes.to_vec(), cost });
+            Break(())
+        })?;
+        if finished {
+            return Ok(Found { answer, method: BACKTRACKING });
         }
         let tables = self.tables(shape, Objective::Shortest, budget)?;
         let allowance = Tables::allowance(tables.as_ref());
@@ -188,12 +185,7 @@ impl Tours {
         {
             return Ok(Found { answer, method: BY_COVERS });
         }
-        match tables {
-            Some(tables) => tables.best(budget),
-            None => {
-                Ok(backtrack(u64::MAX)?.unwrap_or(Found { answer: None, method: BACKTRACKING }))
-            }
-        }
+        tables.expect("with no tables, the covers search to the end").best(budget)
     }
 }
 

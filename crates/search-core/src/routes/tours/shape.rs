@@ -18,10 +18,7 @@ pub(in crate::routes) struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     pub(in crate::routes) fn new(network: &'a Network, budget: &Budget) -> Result<Self, Limit> {
-        let mut around = Lists::default();
-        for list in network.neighbours(budget)?.iter() {
-            around.try_push(list.iter().copied().filter(|&node| node > SINK), budget)?;
-        }
+        let around = network.neighbours(budget)?.filtered(|node| node > SINK, budget)?;
         let exits = network.nodes().map(|node| network.cost(node, SINK)).collect();
         let remoteness = around.distances([SOURCE], budget)?;
         Ok(Self { network, around, exits, remoteness })
@@ -30,21 +27,6 @@ impl<'a> Shape<'a> {
     /// The nodes between the source and the sink.
     fn inner(&self) -> std::ops::Range<Node> {
         SINK + 1..self.network.len() as Node
-    }
-
-    /// Two colours for the inner nodes that alternate at every step, if there are such.
-    fn colours(&self, budget: &Budget) -> Result<Option<Vec<bool>>, Limit> {
-        let by_distance = |distances: &[u32]| {
-            let colours: Vec<_> = distances.iter().map(|distance| distance % 2 == 0).collect();
-            let differ =
-                |node: Node, other: Node| colours[node as usize] != colours[other as usize];
-            let alternates =
-                |node: Node| self.around[node].iter().all(|&other| differ(node, other));
-            self.inner().all(alternates).then_some(colours)
-        };
-        // The source may have steps to both colours, or may be all that joins two parts.
-        let from_first = self.around.distances(self.inner().take(1), budget)?;
-        Ok(by_distance(&from_first).or_else(|| by_distance(&self.remoteness)))
     }
 
     /// False only if there is no tour.
@@ -61,8 +43,12 @@ impl<'a> Shape<'a> {
         }
 
         // Where two colours alternate, their numbers fix the colours of a tour's ends.
-        let Some(colours) = self.colours(budget)? else { return Ok(true) };
-        let colour = |node: Node| if colours[node as usize] { 1i64 } else { -1 };
+        let colour =
+            |node: Node| if distances[node as usize].is_multiple_of(2) { 1i64 } else { -1 };
+        let clashes = |node: Node| self.around[node].iter().any(|&to| colour(to) == colour(node));
+        if self.inner().any(clashes) {
+            return Ok(true);
+        }
         let surplus: i64 = self.inner().map(colour).sum();
         let exits = self.inner().filter(|&node| self.exits[node as usize].is_some());
         Ok([1, -1].into_iter().any(|first| {

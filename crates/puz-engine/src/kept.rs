@@ -21,3 +21,26 @@ impl<T> Kept<T> {
         result
     }
 }
+
+/// The result that was made last, for the next case that it suits.
+pub struct Latest<T>(Mutex<Option<Arc<T>>>);
+
+impl<T> Default for Latest<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> Latest<T> {
+    pub fn get(&self) -> Option<Arc<T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn keep(&self, result: T) -> Arc<T> {
+        let result = Arc::new(result);
+        let kept = Arc::clone(&result);
+        let _dropped_once_unlocked =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).replace(kept);
+        result
+    }
+}
