@@ -15,6 +15,7 @@ mod sources;
 
 use std::sync::Arc;
 
+pub use check::advise;
 pub use diagnostic::{Diagnostic, Label, Severity};
 use puz_model::{Clause, Fault, Operator, Rules, Span};
 pub use read::{Case, Failure, Inputs, Reader};

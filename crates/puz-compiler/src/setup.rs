@@ -7,7 +7,8 @@ pub struct Setup {
     /// In order, a used file's first.
     pub legend: Vec<LegendLine>,
     pub board: Option<BoardSetup>,
-    /// Known even where the board is left to an input file.
+    /// These two are known even where the board is left to an input file.
+    pub needs_board: bool,
     pub is_graph: bool,
     pub wrap: bool,
     pub undirected: bool,

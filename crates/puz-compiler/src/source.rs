@@ -83,7 +83,7 @@ fn take_if_owned(text: &mut Cow<str>) -> Option<String> {
     matches!(text, Cow::Owned(_)).then(|| std::mem::take(text).into_owned())
 }
 
-/// One pass, of 10 ms for 100 MB. `from_utf8` would double that, and counting its regions takes 80.
+/// Looks for ASCII and CR in one pass, of 10 ms for 100 MB. `from_utf8` would add a second pass.
 fn as_clean_ascii(bytes: &[u8]) -> Option<&str> {
     // With no early exit inside a chunk, this runs on vectors.
     let is_clean = |chunk: &[u8]| {

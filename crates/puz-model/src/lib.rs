@@ -38,5 +38,4 @@ pub mod limits {
     /// Variables, list items, legend symbols, or moves after `for` is expanded.
     pub const ITEMS: u64 = 20_000_000;
     pub const AUTOS: u64 = 10_000_000;
-    pub const NESTING: usize = 256;
 }

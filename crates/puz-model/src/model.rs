@@ -76,6 +76,11 @@ impl Model {
         self.variables.partition_point(|variable| variable.slots().end <= slot)
     }
 
+    /// As it would be typed: `(2, 3)`, or a node's name.
+    pub fn cell_name(&self, cell: Cell) -> String {
+        self.rules.show(&self.board.name(cell))
+    }
+
     /// As it would be typed: `peg[2]`.
     pub fn slot_name(&self, slot: Slot) -> String {
         let var = self.var_of(slot);

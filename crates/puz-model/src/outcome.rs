@@ -77,6 +77,12 @@ pub struct Path {
     pub steps: Vec<Step>,
 }
 
+impl Path {
+    pub fn cost(&self) -> Cost {
+        self.steps.iter().map(|step| step.cost).sum()
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Regions {
     /// Largest first.

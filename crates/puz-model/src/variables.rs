@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
-use crate::{List, Value};
+use crate::{List, Rules, Value};
 
 /// An index into [`crate::State::values`].
 pub type Slot = usize;
@@ -24,6 +24,10 @@ impl Domain {
 
     pub fn list(&self) -> &List {
         &self.list
+    }
+
+    pub fn show(&self, rules: &Rules) -> String {
+        rules.show(&Value::List(self.list.clone()))
     }
 
     pub fn size(&self) -> u64 {

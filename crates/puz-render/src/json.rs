@@ -1,5 +1,6 @@
 //! The format for programs: one object a line, written as it is made.
 
+use core::fmt::NumBuffer;
 use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
@@ -24,8 +25,7 @@ pub fn item(
     let Item::Path(path) = item else {
         return write!(out, "{}", Quoted(&plain::item_text(instance, item)));
     };
-    let cost = path.steps.iter().map(|step| step.cost).sum();
-    write!(out, r#"{{"cost": {}"#, instance.model.unit.show(cost))?;
+    write!(out, r#"{{"cost": {}"#, instance.model.unit.show(path.cost()))?;
     write_path(out, instance, path, steps)?;
     out.write_char('}')
 }
@@ -228,8 +228,8 @@ fn write_value(out: &mut dyn Write, model: &Model, value: &Value) -> fmt::Result
     }
 }
 
-fn write_number(out: &mut dyn Write, number: &impl itoa::Integer) -> fmt::Result {
-    out.write_str(itoa::Buffer::new().format(*number))
+fn write_number(out: &mut dyn Write, number: &(impl Copy + Into<i128>)) -> fmt::Result {
+    out.write_str((*number).into().format_into(&mut NumBuffer::new()))
 }
 
 /// A key that is not its object's first, with an array.

@@ -42,8 +42,10 @@ fn own_symbol(scene: &Scene, step: &Step) -> Option<String> {
     let cell = model.board.grid().ok()?.cell(step.site.as_ref()?.from.as_pair().ok()?)?;
     scene.content(cell).piece?;
     let symbol = scene.symbol(cell);
-    let mut others = scene.pieces().filter(|(_, cells)| !cells.contains(&cell));
-    let is_shared = others.any(|(_, cells)| scene.symbol(cells[0]) == symbol);
+    let mut pieces = scene.state.pieces.iter().filter(|&&(other, _)| other != cell);
+    let mut blocks = scene.blocks().filter(|(block, _)| !block.cells.contains(&cell));
+    let is_shared = pieces.any(|&(other, _)| scene.symbol_of(scene.content(other)) == symbol)
+        || blocks.any(|(_, code)| model.legend[code].symbol.as_ref() == Some(&symbol));
     let word = symbol.to_string();
     let is_name = word.chars().all(char::is_alphanumeric)
         && (word.chars().count() == 1 || word.parse::<u64>().is_ok())
@@ -148,14 +150,14 @@ pub fn runs<'a>(instance: &'a Instance, path: &'a Path) -> impl Iterator<Item = 
 pub fn is_lone_slider(model: &Model, path: &Path) -> bool {
     let Moves { moves, autos, .. } = model.rules.moves();
     let only_slides = |operator: &Operator| {
-        let leaves_the_board = |clause: &Clause| {
+        let spares_the_board = |clause: &Clause| {
             matches!(
                 clause,
                 Clause::When(_) | Clause::Let(..) | Clause::Set { .. } | Clause::Cost(_)
             )
         };
         matches!(operator.matcher, Some(Matcher::Slide(_)))
-            && operator.clauses.iter().chain(&operator.then).all(leaves_the_board)
+            && operator.clauses.iter().chain(&operator.then).all(spares_the_board)
     };
     lone_piece(path).is_some() && autos.is_empty() && moves.iter().all(only_slides)
 }

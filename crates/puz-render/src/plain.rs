@@ -1,5 +1,6 @@
 //! The format for judges and pipes: the answer alone, on one line.
 
+use core::fmt::NumBuffer;
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
@@ -57,7 +58,7 @@ pub(crate) fn answer(out: &mut dyn Write, report: &Report) -> fmt::Result {
     match &outcome.verdict {
         Verdict::Solved(Answer::Cost(cost)) => out.write_str(&model.unit.show(*cost)),
         Verdict::Solved(Answer::Count(count)) => match u64::try_from(count) {
-            Ok(small) => out.write_str(itoa::Buffer::new().format(small)),
+            Ok(small) => out.write_str(small.format_into(&mut NumBuffer::new())),
             Err(_) => write!(out, "{count}"),
         },
         Verdict::Solved(Answer::Best(value)) => write!(out, "{value}"),
@@ -77,6 +78,11 @@ pub fn solution(instance: &Instance, state: &State) -> String {
     state_text(&Scene::new(instance, Cow::Borrowed(state)), has_long_symbols(&instance.model))
 }
 
+/// Whether a state is written with a symbol for each cell.
+pub fn shows_cells(model: &Model) -> bool {
+    model.board.graph().is_none() || model.rules.fills_cells()
+}
+
 /// Whether a solution needs spaces between its symbols.
 pub fn has_long_symbols(model: &Model) -> bool {
     model.legend.symbols().any(|(_, symbol)| match symbol {
@@ -92,11 +98,8 @@ fn state_line(out: &mut dyn Write, scene: &Scene) -> fmt::Result {
 
 fn state_text(scene: &Scene, spaced: bool) -> String {
     let model = scene.model;
-    let fills_cells = |placement: &puz_model::Placement| {
-        !placement.fills.is_empty() || !placement.places.is_empty()
-    };
     let mut text = String::new();
-    if model.board.graph().is_none() || model.rules.placement().is_some_and(fills_cells) {
+    if shows_cells(model) {
         text.reserve(model.board.cell_count() as usize);
         scene.for_each_symbol(|symbol| {
             if spaced && !text.is_empty() {
@@ -104,7 +107,7 @@ fn state_text(scene: &Scene, spaced: bool) -> String {
             }
             match symbol {
                 Symbol::Number(digit @ 0..10) => text.push(char::from(b'0' + *digit as u8)),
-                Symbol::Number(number) => text.push_str(itoa::Buffer::new().format(*number)),
+                Symbol::Number(number) => text.push_str(number.format_into(&mut NumBuffer::new())),
                 Symbol::Text(symbol) => text.push_str(&printable(symbol)),
             }
         });
@@ -129,7 +132,7 @@ pub(crate) fn names(model: &Model, cells: &[Cell], between: &str) -> String {
             text.push_str(between);
         }
         match model.board.name(cell) {
-            Value::Int(number) => text.push_str(itoa::Buffer::new().format(number)),
+            Value::Int(number) => text.push_str(number.format_into(&mut NumBuffer::new())),
             name => text.push_str(&printable(&model.rules.show(&name))),
         }
     }

@@ -32,6 +32,16 @@ impl<'a> Scene<'a> {
         scene
     }
 
+    /// The case as it is given.
+    pub fn setting(instance: &'a Instance) -> Self {
+        Self::new(instance, Cow::Owned(instance.setting()))
+    }
+
+    /// Each block, with the legend code that it started with.
+    pub fn blocks(&self) -> impl Iterator<Item = (&Block, Code)> {
+        self.state.blocks.iter().zip(self.block_codes.iter().copied())
+    }
+
     /// Follows the blocks into a later state.
     pub fn turn_to(&mut self, next: Cow<'a, State>) {
         let before = &self.state.blocks;
@@ -76,7 +86,7 @@ impl<'a> Scene<'a> {
     pub fn for_each_symbol(&self, mut visit: impl FnMut(&Symbol)) {
         const REMEMBERED: usize = 16;
         let mut covered = vec![];
-        for (block, &code) in self.state.blocks.iter().zip(&self.block_codes) {
+        for (block, code) in self.blocks() {
             covered.extend(block.cells.iter().map(|&cell| (cell, code)));
         }
         covered.sort_unstable();

@@ -218,7 +218,7 @@ pub struct Question {
     pub want: Want,
     pub subject: Subject,
     pub using: Option<Word>,
-    pub expect: Option<(Expected, Span)>,
+    pub expect: Option<Expected>,
     /// Without `using` and `expect`.
     pub span: Span,
 }

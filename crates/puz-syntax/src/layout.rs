@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::token::{CURLY_DOUBLE_QUOTES, Class, PICTURE_QUOTES, Token, tokens};
+use crate::token::{LINE_ENDS, CURLY_DOUBLE_QUOTES, Class, PICTURE_QUOTES, Token, tokens};
 use crate::{MAX_NESTING, Span, SyntaxError, mistakes};
 
 /// Text that is ready for the grammar.
@@ -149,7 +149,7 @@ impl<'a> Scanner<'a> {
                 if is_misquoted
                     && self.source[token.range().end..]
                         .trim_start_matches([' ', '“', '”'])
-                        .starts_with(['\n', '\r']) =>
+                        .starts_with(LINE_ENDS) =>
             {
                 Some(token.range())
             }
@@ -163,7 +163,7 @@ impl<'a> Scanner<'a> {
 
     /// Whether a picture lacks its end, and ran on to the start of the next one.
     fn swallows_statements(&self, picture: Token) -> bool {
-        let last_line = picture.text.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let last_line = picture.text.rsplit(LINE_ENDS).next().unwrap_or_default();
         matches!(last_line.trim_end_matches(PICTURE_QUOTES).trim(), "goal" | "grid")
             && self.source[picture.range().end..].matches(PICTURE_QUOTES).count() % 2 == 1
     }
@@ -177,7 +177,8 @@ impl<'a> Scanner<'a> {
         if token.text == "{" && !self.continues() {
             self.forget_ifs();
         }
-        let is_graph = token.text == "{" && self.last == "graph";
+        let statement = self.frame().item_start.map_or("", |start| &self.source[start..]);
+        let is_graph = token.text == "{" && self.last == "graph" && statement.starts_with("graph");
         let line_start = self.line_start;
         self.frames.push(Frame {
             opener: token.text,
@@ -273,7 +274,7 @@ impl<'a> Scanner<'a> {
             self.layout.text.push('\n');
             self.blank(end - start - 1);
         }
-        self.line_start = self.source[..end].rfind(['\n', '\r']).map_or(0, |line_end| line_end + 1);
+        self.line_start = self.source[..end].rfind(LINE_ENDS).map_or(0, |line_end| line_end + 1);
     }
 
     fn finish(mut self) -> Result<Layout, SyntaxError> {

@@ -35,7 +35,7 @@ impl Token<'_> {
 pub(crate) const PICTURE_QUOTES: &str = "\"\"\"";
 pub(crate) const CURLY_SINGLE_QUOTES: [char; 5] = ['‘', '’', '‚', '`', '´'];
 pub(crate) const CURLY_DOUBLE_QUOTES: [char; 5] = ['“', '”', '„', '«', '»'];
-const LINE_ENDS: [char; 2] = ['\n', '\r'];
+pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// The tokens of `text` from the offset `start` on.
 pub(crate) fn tokens(text: &str, mut start: usize) -> impl Iterator<Item = Token<'_>> + Clone {

@@ -19,9 +19,8 @@ impl Aim {
 
     /// Saved output may answer a question that the puzzle's file does not ask, so this goes by the words.
     pub fn of(question: &str) -> Self {
-        let says = |wanted: &str| {
-            question.split(' ').take(4).any(|word| word.trim_end_matches('s') == wanted)
-        };
+        let words = || question.split(' ').take_while(|word| !["where", "of"].contains(word));
+        let says = |wanted: &str| words().any(|word| word.trim_end_matches('s') == wanted);
         match (says("tour"), says("farthest")) {
             (true, _) => Self::Tour { open: says("open") },
             (_, true) => Self::Anywhere,

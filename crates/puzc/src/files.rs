@@ -99,7 +99,7 @@ fn decode(
     let size = bytes.len() as u64;
     if size >= LARGE && limits::admit(2 * size, None).is_err() {
         let is_clean = bytes.is_ascii() && memchr::memchr(b'\r', &bytes).is_none();
-        is_clean.then_some(()).ok_or(Limit::Memory)?;
+        is_clean.ok_or(Limit::Memory)?;
     }
     Ok(Source::decode(name, bytes)?)
 }

@@ -36,6 +36,16 @@ pub struct Options {
 }
 
 impl Options {
+    /// The numbers of the cases that will be solved, of those that there are.
+    pub fn chosen_cases(&self) -> RangeInclusive<usize> {
+        self.cases.clone().unwrap_or(1..=usize::MAX)
+    }
+
+    /// How much of the first case's time has gone.
+    pub(crate) fn spent(&self) -> Duration {
+        self.started.map_or(Duration::ZERO, |at| at.elapsed())
+    }
+
     /// How many threads will be used.
     pub fn thread_count(&self) -> usize {
         let wanted = self.threads.or_else(|| std::thread::available_parallelism().ok());

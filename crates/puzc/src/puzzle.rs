@@ -11,7 +11,6 @@ use search_core::Budget;
 
 use crate::answers::Collector;
 use crate::files::{self, Files};
-use crate::limits::Watch;
 use crate::{Answer, Error, Observer, Options, Visit, run};
 
 /// Rules and questions that have been checked, and can be put to any number of cases.
@@ -58,7 +57,7 @@ impl Puzzle {
     /// An answer for each case and question, in order. A bad case is an answer too.
     pub fn solve(&self, inputs: Inputs, options: &Options) -> Result<Vec<Answer>, Error> {
         let collector = Collector::default();
-        self.run(&self.reader(inputs, options)?, options, &collector)?;
+        self.run(&self.reader(inputs)?, options, &collector)?;
         Ok(collector.into_answers())
     }
 
@@ -120,6 +119,11 @@ impl Puzzle {
         run::for_each_case(reader, options, visit)
     }
 
+    /// How many of the cases that the options ask for there are.
+    pub fn count_cases(&self, reader: &Reader, options: &Options) -> Result<usize, Error> {
+        run::count_cases(reader, options)
+    }
+
     /// Says how a question would be answered on one case, without searching.
     pub fn explain(
         &self,
@@ -139,9 +143,8 @@ impl Puzzle {
     }
 
     /// Makes the inputs ready to be cut into cases.
-    pub fn reader(&self, inputs: Inputs, options: &Options) -> Result<Reader, Error> {
-        let watch = Watch::new(options);
-        Ok(Reader::new(Arc::clone(&self.program), inputs, &Budget::new(&watch, 1))?)
+    pub fn reader(&self, inputs: Inputs) -> Result<Reader, Error> {
+        Ok(Reader::new(Arc::clone(&self.program), inputs)?)
     }
 
     /// Points a fault at its place in the rules.

@@ -20,7 +20,7 @@ mod zeroed;
 pub use budget::{Budget, Host, Limit, Meter, Progress};
 pub use disjoint_sets::DisjointSets;
 pub use lists::Lists;
-pub use ones::ones;
+pub use ones::{members, ones};
 pub use prefetch::prefetch;
 pub use translate::translate;
 pub use zeroed::Zeroed;

@@ -11,7 +11,7 @@ use super::arena::too_large;
 use super::names::Binding;
 use super::operand::{NeededBefore, Operand};
 use super::types::Type;
-use crate::problem::{Checked, Problems, all, both, place, problem};
+use crate::problem::{Checked, Problems, all, both, problem};
 
 /// How much text may be checked over again for new types of argument.
 const MOST_RECHECKED_BYTES: usize = 1_000_000;
@@ -57,11 +57,7 @@ impl<'a> Checker<'a> {
     ) -> Checked<ParamId> {
         let defined = self.define(name, vec![], used_at, |this| {
             let default = this.constant(default, "a param")?;
-            this.rules.params.push(Param {
-                name: name.text.clone(),
-                default,
-                span: place(name.span),
-            });
+            this.rules.params.push(Param { name: name.text.clone(), default });
             Ok(Defined::Param(this.rules.params.len() - 1))
         })?;
         if let Defined::Param(param) = defined { Ok(param) } else { Err(Problems::default()) }
@@ -73,6 +69,10 @@ impl<'a> Checker<'a> {
         used_at: Span,
     ) -> Checked<VariableType> {
         let defined = self.define(&declaration.name, vec![], used_at, |this| {
+            if let Some(index) = declaration.indices.get(MAX_NESTING) {
+                let message = format!("this is past the limit of {MAX_NESTING} indices");
+                return Err(problem(index.span, message));
+            }
             let indices = all(declaration
                 .indices
                 .iter()

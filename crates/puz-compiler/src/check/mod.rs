@@ -11,6 +11,7 @@ mod statement;
 mod types;
 mod warnings;
 
+pub use statement::questions::advise;
 use hashbrown::HashMap;
 use puz_model::{ExprId, Rules};
 use puz_syntax::Span;
@@ -51,6 +52,7 @@ pub(crate) fn check(merged: &Merged, sources: &Sources) -> Checked<Lowered> {
         return Err(checker.errors);
     }
     checker.rules.exprs = std::mem::take(&mut checker.arena).exprs;
+    checker.setup.needs_board = checker.shape != Shape::Boardless;
     checker.setup.is_graph = checker.shape == Shape::Graph;
     let warnings = checker.warnings(&in_use);
     Ok(Lowered { rules: checker.rules, setup: checker.setup, warnings })

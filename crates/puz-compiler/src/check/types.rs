@@ -25,6 +25,15 @@ impl Type {
         Self::List(Rc::new(self))
     }
 
+    /// Whether it has more layers of lists and tables.
+    pub fn is_deeper_than(&self, layers: usize) -> bool {
+        let inner = std::iter::successors(Some(self), |outer| match outer {
+            Self::Table(table) => Some(&table.1),
+            _ => outer.item(),
+        });
+        inner.skip(layers).nth(1).is_some()
+    }
+
     pub fn item(&self) -> Option<&Self> {
         if let Self::List(item) = self { Some(item) } else { None }
     }

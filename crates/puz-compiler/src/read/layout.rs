@@ -133,8 +133,8 @@ impl<'a> Layout<'a> {
     fn is_last_zero(&self, start: &str, stock: &Stock) -> bool {
         let setup = &stock.constants.program.setup;
         start.starts_with('0')
-            && start.trim_start_matches(['0', ' ', '\t', '\n']).is_empty()
             && self.cursor.rest().trim_start().is_empty()
+            && start.trim_start_matches(['0', ' ', '\t', '\n']).is_empty()
             && (setup.is_graph || !setup.legend.is_empty())
     }
 

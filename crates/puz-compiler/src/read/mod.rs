@@ -104,7 +104,7 @@ impl Sketch<'_> {
 
 impl Reader {
     /// Fails where the inputs do not suit the puzzle.
-    pub fn new(program: Arc<Program>, inputs: Inputs, _: &Budget) -> Result<Self, Failure> {
+    pub fn new(program: Arc<Program>, inputs: Inputs) -> Result<Self, Failure> {
         let params = Params::new(&program, &inputs.settings, !inputs.cases.is_empty())?;
         let reader = Self {
             params,
@@ -117,16 +117,9 @@ impl Reader {
         reader.misfit().map_or(Ok(reader), |error| Err(Failure::Errors(vec![error])))
     }
 
-    pub fn program(&self) -> &Arc<Program> {
-        &self.program
-    }
-
     /// Whether the puzzle has rules for a board, but no board was given.
     pub fn lacks_board(&self) -> bool {
-        self.speaks_of_a_board()
-            && self.program.setup.board.is_none()
-            && self.board.is_none()
-            && self.files.is_empty()
+        self.is_board_left_to_files() && self.files.is_empty()
     }
 
     /// Each case in turn; with no input file, the puzzle's own. An error in reading ends its file.
@@ -165,11 +158,9 @@ impl Reader {
         case::rehearse(instance, budget).map_err(|problem| problem.explain(&self.program, None))
     }
 
-    fn speaks_of_a_board(&self) -> bool {
+    fn is_board_left_to_files(&self) -> bool {
         let setup = &self.program.setup;
-        setup.is_graph
-            || setup.board.is_some()
-            || !(setup.legend.is_empty() && setup.starts.is_empty())
+        setup.needs_board && setup.board.is_none() && self.board.is_none()
     }
 
     fn misfit(&self) -> Option<Diagnostic> {
@@ -197,6 +188,14 @@ impl Reader {
         } else if needs_legend && setup.legend.is_empty() {
             let error = Diagnostic::error("this puzzle has no legend to read pictures with");
             Some(error.help("add a `legend` or a `graph`, or name what to read, as in `input n`"))
+        } else if let Some(items) = &setup.input
+            && self.is_board_left_to_files()
+            && !self.files.is_empty()
+            && reads_board.is_none()
+        {
+            let mut error = Diagnostic::error("this puzzle has no board, and its `input` reads none");
+            error.labels.extend(items.first().map(|item| sources.label(item.span)));
+            Some(error.help("add a `grid` or a `graph`, or give one with `--board`"))
         } else {
             None
         }

@@ -78,7 +78,7 @@ pub struct Constants<'a> {
 
 impl<'a> Constants<'a> {
     pub fn new(program: &'a Program, params: &'a Params, budget: &'a Budget<'a>) -> Read<Self> {
-        let (rules, picture) = (&program.rules, Arc::new(Picture::blank(0)));
+        let (rules, picture) = (&program.rules, Arc::new(Picture::Wide(vec![])));
         let model =
             Model::new(rules.clone(), Arc::default(), Board::None, picture.clone(), Unit::Whole);
         let boardless = Instance::new(Arc::new(model), vec![], picture);
@@ -134,7 +134,6 @@ impl<'a> Constants<'a> {
 }
 
 /// The params that some expressions read.
-#[derive(Default)]
 pub struct ParamSet(Vec<ParamId>);
 
 impl ParamSet {

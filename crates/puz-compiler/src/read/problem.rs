@@ -1,6 +1,6 @@
 //! Why a case could not be read.
 
-use puz_model::{Fault, Halt};
+use puz_model::Halt;
 use search_core::Limit;
 
 use super::Text;
@@ -17,8 +17,7 @@ pub enum Failure {
 #[derive(Clone, Debug)]
 pub enum Problem {
     Errors(Vec<Diagnostic>),
-    Fault(Box<Fault>),
-    Limit(Limit),
+    Halt(Halt),
 }
 
 pub type Read<T> = Result<T, Problem>;
@@ -36,8 +35,8 @@ impl Problem {
     pub fn explain(self, program: &Program, case: Option<Text>) -> Failure {
         let mut errors = match self {
             Self::Errors(errors) => errors,
-            Self::Fault(fault) => vec![program.explain(&fault)],
-            Self::Limit(limit) => return Failure::Limit(limit),
+            Self::Halt(Halt::Fault(fault)) => vec![program.explain(&fault)],
+            Self::Halt(Halt::Limit(limit)) => return Failure::Limit(limit),
         };
         for error in &mut errors {
             if let Some(case) = case.filter(|case| !case.is_shown_in(error)) {
@@ -50,16 +49,13 @@ impl Problem {
 
 impl From<Limit> for Problem {
     fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
+        Self::Halt(limit.into())
     }
 }
 
 impl From<Halt> for Problem {
     fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::Limit(limit) => Self::Limit(limit),
-            Halt::Fault(fault) => Self::Fault(fault),
-        }
+        Self::Halt(halt)
     }
 }
 

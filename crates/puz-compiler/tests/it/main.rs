@@ -31,7 +31,7 @@ impl Loader for NoFiles {
 
 fn reader(rules: &str, inputs: Inputs) -> Reader {
     let program = compile(Source::new("rules", rules), &NoFiles, &Overrides::default()).unwrap();
-    Reader::new(Arc::new(program), inputs, &Budget::unlimited(2)).unwrap()
+    Reader::new(Arc::new(program), inputs).unwrap()
 }
 
 fn input(bytes: impl AsRef<[u8]>) -> Inputs {

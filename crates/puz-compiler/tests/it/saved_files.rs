@@ -73,7 +73,7 @@ fn random_text_gives_cases_or_errors() {
         for _ in 0..1000 {
             let some: Vec<_> = (0..6).map(|_| *random.choice(&pieces).unwrap()).collect();
             let text: String = (0..random.usize(..14)).map(|_| some[random.usize(..6)]).collect();
-            let reader = Reader::new(program.clone(), input(&text), &Budget::unlimited(1)).unwrap();
+            let reader = Reader::new(program.clone(), input(&text)).unwrap();
             assert!((1..=text.len() + 1).contains(&describe(&reader).len()), "{text:?}");
         }
     }

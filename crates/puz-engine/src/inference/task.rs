@@ -167,7 +167,7 @@ impl<'a> Task<'a> {
     pub fn place_name(&self, place: Place) -> String {
         let model = self.job.model();
         match self.compiled.system.view.fields[place].0 {
-            Field::Piece(cell) | Field::Ground(cell) => model.rules.show(&model.board.name(cell)),
+            Field::Piece(cell) | Field::Ground(cell) => model.cell_name(cell),
             _ => model.slot_name(place),
         }
     }

@@ -51,7 +51,7 @@ impl Puzzle {
         let (text, budget) = (text.into(), Budget::unlimited(1));
         let program = compile(Source::new("test", &text), &NoFiles, &Overrides::default());
         let program = program.unwrap_or_else(|errors| panic!("{text}\n{errors:?}"));
-        let reader = Reader::new(Arc::new(program), inputs, &budget).unwrap();
+        let reader = Reader::new(Arc::new(program), inputs).unwrap();
         let built = reader.build(&reader.cases(&budget).next().unwrap(), &budget);
         let instance = built.unwrap_or_else(|failure| panic!("{text}\n{failure:?}"));
         Self { text, instance, reader, threads: 1 }

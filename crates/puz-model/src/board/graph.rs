@@ -50,6 +50,13 @@ impl Graph {
         Self { nodes, edges, weights, adjacency: OnceLock::new() }
     }
 
+    /// How many bytes the next call of [`Self::adjacency`] will take.
+    pub fn adjacency_bytes(&self) -> usize {
+        let of_edge = size_of::<Cell>() + self.weights.as_ref().map_or(0, |_| size_of::<Cost>());
+        let bytes = self.nodes.count() as usize * size_of::<u32>() + self.edges.len() * of_edge;
+        self.adjacency.get().map_or(bytes, |_| 0)
+    }
+
     /// Built on first use.
     pub fn adjacency(&self) -> &Adjacency {
         self.adjacency.get_or_init(|| Adjacency::new(self))

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use search_core::Zeroed;
 
-use crate::{Cell, Code, Legend};
+use crate::{Cell, Code};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Picture {
@@ -14,11 +14,6 @@ pub enum Picture {
 }
 
 impl Picture {
-    /// All plain floor.
-    pub fn blank(cells: u32) -> Self {
-        Self::Bytes(vec![Legend::BLANK as u8; cells as usize].into())
-    }
-
     #[inline]
     pub fn code(&self, cell: Cell) -> Code {
         match self {

@@ -1,5 +1,7 @@
 //! The expressions that look at the board.
 
+use search_core::Limit;
+
 use super::Evaluator;
 use crate::{
     At, Board, Cell, Content, Expr, ExprId, Grid, Halt, KindSet, LabelTest, Layout, List, Mistake,
@@ -121,8 +123,12 @@ impl Evaluator<'_> {
             Expr::Node(name) if model.board.cell(name).is_some() => name.clone(),
             Expr::Node(name) => return Err(Mistake::NoSuchNode(model.rules.show(name))).at(span),
             Expr::Layout(Layout::Cells) => self.named(&listed(model.floors()).at(span)?, span)?,
-            Expr::Layout(layout) => model.board.grid().and_then(|grid| layout.of(grid)).at(span)?,
+            Expr::Layout(layout) => {
+                self.admit_lines()?;
+                model.board.grid().and_then(|grid| layout.of(grid)).at(span)?
+            }
             Expr::Boxes(rows, columns) => {
+                self.admit_lines()?;
                 let (rows, columns) = (self.int(*rows, state)?, self.int(*columns, state)?);
                 model.board.grid().and_then(|grid| boxes(grid, rows, columns)).at(span)?
             }
@@ -184,6 +190,12 @@ impl Evaluator<'_> {
             kind: rules.kinds.show(kinds),
             cell: rules.show(cell),
         })
+    }
+
+    /// Asks for room to list every cell once.
+    fn admit_lines(&self) -> Result<(), Limit> {
+        let cells = u64::from(self.model.board.cell_count());
+        self.budget.admit::<Value>(if cells > limits::ITEMS { 0 } else { cells as usize })
     }
 
     fn symbol_cell(&self, symbol: &Symbol) -> Result<Value, Mistake> {

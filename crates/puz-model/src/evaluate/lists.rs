@@ -130,8 +130,11 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn collected(&mut self, list: ExprId, state: &State) -> Result<Value, Halt> {
-        let mut items = vec![];
+        let (mut items, mut total) = (vec![], 0u64);
         self.for_each_item(list, state, &mut |this, item| {
+            // Inner lists are shared, but to compare or hash the whole goes through each.
+            total = total.saturating_add(inner_items(&item));
+            List::admit(total).at(this.span(list))?;
             Ok(this.budget.push(&mut items, item).map(|()| true)?)
         })?;
         self.budget.admit::<Value>(items.len())?;
@@ -160,6 +163,16 @@ impl<'a> Evaluator<'a> {
                 aggregate.apply(&list).at(span)?
             }
         })
+    }
+}
+
+fn inner_items(value: &Value) -> u64 {
+    match value {
+        Value::List(List::Items(items)) if matches!(items.first(), Some(Value::List(_))) => {
+            items.iter().map(inner_items).sum()
+        }
+        Value::List(List::Items(items)) => items.len().max(1) as u64,
+        _ => 1,
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Evaluator<'a> {
     pub instance: &'a Instance,
     pub model: &'a Model,
     pub(crate) meter: Meter<'a>,
-    budget: &'a Budget<'a>,
+    pub(crate) budget: &'a Budget<'a>,
     locals: Vec<Value>,
     /// The values that are fixed for this case, though not for its model.
     constants: HashMap<ExprId, Value>,

@@ -37,7 +37,7 @@ impl Model {
                 list.items()?.try_for_each(|item| self.pick(domain, &item, picked))?
             }
             (None, _) => {
-                let range = self.rules.show(&Value::List(domain.list().clone()));
+                let range = domain.show(&self.rules);
                 return Err(Mistake::IndexOutOfRange { index: self.rules.show(index), range });
             }
         }
@@ -68,9 +68,6 @@ impl Model {
         indices: &[Value],
         value: Value,
     ) -> Result<Vec<(Slot, Value)>, Mistake> {
-        if let Some(slot) = self.slot(var, indices) {
-            return Ok(vec![(slot, value)]);
-        }
         let slots = self.slots(var, indices)?;
         let mut values = vec![];
         self.flatten(&self.variables[var].range, value.clone(), &mut values)?;
@@ -104,7 +101,7 @@ impl Model {
         Mistake::OutOfRange {
             variable: self.slot_name(slot),
             value: self.rules.show(value),
-            range: self.rules.show(&Value::List(range.list().clone())),
+            range: range.show(&self.rules),
         }
     }
 }

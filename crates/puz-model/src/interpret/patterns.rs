@@ -70,13 +70,12 @@ impl<'a> Evaluator<'a> {
         let pieces: Vec<_> = state.pieces.iter().map(|entry| entry.0).collect();
         let mut places = vec![];
         for &direction in &directions {
-            places.extend(
-                pattern
-                    .origins(grid, direction, Some(&pieces))
-                    .into_iter()
-                    .map(|from| (from, direction)),
-            );
+            let origins = pattern.origins(grid, direction, Some(&pieces));
+            self.meter.work(origins.len() as u64)?;
+            self.budget.reserve(&mut places, origins.len())?;
+            places.extend(origins.into_iter().map(|from| (from, direction)));
         }
+        self.budget.admit::<(Pair, Pair)>(places.len() / 2)?;
         places.sort_by_key(|place| place.0);
 
         for (from, direction) in places {

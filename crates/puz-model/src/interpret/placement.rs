@@ -84,7 +84,7 @@ impl<'a> Judge<'a> {
     }
 
     pub fn fills_cells(&self) -> bool {
-        !self.placement.fills.is_empty() || !self.placement.places.is_empty()
+        self.evaluator.model.rules.fills_cells()
     }
 
     /// What an open cell with that floor may become, each once.

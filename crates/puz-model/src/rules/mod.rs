@@ -45,7 +45,6 @@ pub struct Rules {
 pub struct Param {
     pub name: String,
     pub default: ExprId,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -160,6 +159,33 @@ impl Rules {
             roots.extend(placement.objective.map(|objective| objective.value));
         }
         roots
+    }
+
+    /// Every outermost expression.
+    pub fn roots(&self) -> Vec<ExprId> {
+        let mut roots = self.structure();
+        roots.extend(self.moves().goals.iter().chain(&self.moves().estimate));
+        roots.extend(self.vars.iter().filter_map(|var| var.initial));
+        for question in &self.questions {
+            match &question.ask {
+                Ask::CountStates { filter } => roots.extend(filter),
+                Ask::CountRegions(Some(joins)) | Ask::LargestRegion(Some(joins)) => {
+                    roots.extend(joins.what.label_expr().into_iter().chain([joins.directions]));
+                }
+                _ => {}
+            }
+        }
+        roots
+    }
+
+    /// Whether some question is a `find all`.
+    pub fn lists(&self) -> bool {
+        self.questions.iter().any(|question| question.ask.lists())
+    }
+
+    /// Whether some cells are unknowns.
+    pub fn fills_cells(&self) -> bool {
+        self.placement().is_some_and(|it| !it.fills.is_empty() || !it.places.is_empty())
     }
 
     pub fn show(&self, value: &crate::Value) -> String {

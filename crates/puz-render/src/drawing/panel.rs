@@ -49,8 +49,13 @@ impl<'a> Studio<'a> {
     pub fn path(&self, path: &Path, overlay: Overlay<'a>) -> Panel {
         let board = &self.instance.model.board;
         let route = self.route(path);
-        let focus =
-            route.as_ref().map_or(vec![], |route| route.cells.iter().map(|hop| hop.0).collect());
+        let focus: Vec<_> = match &route {
+            Some(route) => route.cells.iter().map(|hop| hop.0).collect(),
+            None => {
+                let entered = path.steps.iter().filter_map(|step| board.cell(&step.site.as_ref()?.to));
+                path.start.pieces.iter().map(|&(cell, _)| cell).chain(entered).collect()
+            }
+        };
         let mut stage = self.stage(overlay, &focus);
         let steps = path.steps.len();
         let every = steps.div_ceil(self.most_frames.min(stage.most_frames()) - 1).max(1);

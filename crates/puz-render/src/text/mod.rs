@@ -8,7 +8,6 @@ mod overlay;
 mod states;
 mod table;
 
-use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use anstyle::Style;
@@ -138,7 +137,7 @@ fn evidence(
         Evidence::Depths(depths) => histogram(out, depths, look),
         Evidence::Regions(found) => regions(out, instance, found, look),
         Evidence::Cycle(nodes) => {
-            let name = |&node: &_| model.rules.show(&model.board.name(node));
+            let name = |&node: &_| model.cell_name(node);
             let mut names: Vec<_> = nodes.iter().take(MOST_LISTED).map(name).collect();
             names.extend((nodes.len() > MOST_LISTED).then(|| "…".into()));
             names.extend(nodes.first().map(name));
@@ -151,7 +150,7 @@ fn evidence(
 fn regions(out: &mut dyn Write, instance: &Instance, regions: &Regions, look: Look) -> fmt::Result {
     const MOST_SIZES: usize = 20;
     if let Some(by_cell) = &regions.by_cell {
-        let canvas = Canvas::new(&Scene::new(instance, Cow::Owned(instance.setting())), look);
+        let canvas = Canvas::new(&Scene::setting(instance), look);
         let mut shelf = Shelf::new(out, look);
         if let Some(mut canvas) = canvas {
             canvas.draw_regions(by_cell);

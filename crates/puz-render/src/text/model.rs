@@ -1,11 +1,10 @@
 //! A model in words.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use puz_model::{
-    Along, Board, Distance, ExprId, GroundChange, Instance, Matcher, Operator, Span, Value,
+    Along, Board, Distance, ExprId, GroundChange, Instance, Matcher, Operator, Span,
 };
 
 use super::look::{Look, STRONG, clip, counted, grouped};
@@ -35,9 +34,9 @@ pub fn describe_model(
         out,
         "Variables",
         rules.vars.iter().zip(&model.variables).map(|(declared, variable)| {
-            let range = rules.show(&Value::List(variable.range.list().clone()));
+            let range = variable.range.show(rules);
             let bits = counted(
-                (u64::BITS - variable.range.size().saturating_sub(1).leading_zeros()).into(),
+                variable.range.size().saturating_sub(1).bit_width().into(),
                 "bit",
             );
             match variable.indices.len() {
@@ -111,7 +110,7 @@ fn board(instance: &Instance) -> Option<String> {
 fn pieces(instance: &Instance) -> Vec<String> {
     let name = |kind| &instance.model.rules.kinds[kind].name;
     let mut by_kind = BTreeMap::new();
-    for (piece, _) in Scene::new(instance, Cow::Owned(instance.setting())).pieces() {
+    for (piece, _) in Scene::setting(instance).pieces() {
         *by_kind.entry(piece.kind).or_insert(0) += 1;
     }
     let several = instance.several.iter().map(|several| {

@@ -58,7 +58,7 @@ impl Canvas {
     }
 
     /// `by_cell` holds 0 outside any region. Each region gets a colour and a letter, largest first.
-    pub fn draw_regions(&mut self, by_cell: &[u32]) {
+    pub(super) fn draw_regions(&mut self, by_cell: &[u32]) {
         for (tile, &region) in self.tiles.iter_mut().zip(by_cell) {
             *tile = match (region as usize).checked_sub(1) {
                 Some(index) => {

@@ -40,7 +40,7 @@ fn places(scene: &Scene) -> Vec<String> {
     let rules = &scene.model.rules;
     let mut places = Vec::from_iter(scene.pieces().take(MOST + 1).map(|(piece, cells)| {
         let label = piece.label.map_or_else(String::new, |label| format!("({label})"));
-        let place = rules.show(&scene.model.board.name(cells[0]));
+        let place = scene.model.cell_name(cells[0]);
         format!("{}{label} at {place}", rules.kinds[piece.kind].name)
     }));
     if let Some(more) = places.get_mut(MOST) {
@@ -116,7 +116,7 @@ pub fn solutions(
 pub fn unsolvable(out: &mut dyn Write, instance: &Instance, look: Look) -> fmt::Result {
     let mut shelf = Shelf::new(out, look);
     if Canvas::fits(&instance.model, look) {
-        shelf.add(panel(&Scene::new(instance, Cow::Owned(instance.setting())), "", look))?;
+        shelf.add(panel(&Scene::setting(instance), "", look))?;
     }
     shelf.finish()
 }

@@ -28,7 +28,7 @@ impl Builder {
             using: pair.optional(Rule::using).map(|using| self.word(&using.one(Rule::algorithm))),
             expect: pair
                 .optional(Rule::expect)
-                .map(|expect| (self.expected(&expect), self.span(&expect))),
+                .map(|expect| self.expected(&expect)),
             span,
         })
     }

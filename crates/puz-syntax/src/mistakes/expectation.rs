@@ -97,7 +97,7 @@ pub(super) fn describe(failure: &Failure) -> SyntaxError {
 
 fn form(failure: &Failure) -> Option<&'static str> {
     if failure.expects(Rule::both_ways)
-        || failure.before.get(1).is_some_and(|second| matches!(second.text, "->" | "--"))
+        || failure.is_in_edge()
     {
         Some("an edge is written `a -> b` or `a -- b`, perhaps with a weight: `a -> b : 7`")
     } else if failure.head().starts_with(|first: char| first == '\'' || first.is_ascii_digit()) {

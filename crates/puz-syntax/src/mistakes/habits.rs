@@ -3,7 +3,7 @@
 use super::Failure;
 use super::expectation::{form_of, keywords};
 use crate::parser::Rule;
-use crate::token::{CURLY_DOUBLE_QUOTES, CURLY_SINGLE_QUOTES, Class, Token};
+use crate::token::{LINE_ENDS, CURLY_DOUBLE_QUOTES, CURLY_SINGLE_QUOTES, Class, Token};
 use crate::{Span, SyntaxError, closest};
 
 const RESERVED: [&str; 14] = [
@@ -83,9 +83,7 @@ fn comments_and_quotes(failure: &Failure) -> Option<SyntaxError> {
     let opener = &found.text[..found.text.chars().next()?.len_utf8()];
     if found.class == Class::ForeignComment {
         let text = if opener == "#" { "#" } else { "/*" };
-        let error =
-            failure.error_at(Token { text, ..found }, format!("`{text}` does not start a comment"));
-        return Some(error.help("comments start with `//` and run to the end of the line"));
+        return Some(not_a_comment(failure, Token { text, ..found }));
     }
     if found.class != Class::Quoted {
         return None;
@@ -128,10 +126,16 @@ fn comments_and_quotes(failure: &Failure) -> Option<SyntaxError> {
     }
 }
 
+fn not_a_comment(failure: &Failure, opener: Token) -> SyntaxError {
+    let error = failure.error_at(opener, format!("`{}` does not start a comment", opener.text));
+    error.help("comments start with `//` and run to the end of the line")
+}
+
 fn legend(failure: &Failure) -> Option<SyntaxError> {
     let found = failure.found.text;
+    let sorts = ["wall", "floor", "piece", "block"];
     let is_entry = failure.after.windows(2).any(|pair| {
-        pair[0].text == "=" && matches!(pair[1].text, "wall" | "floor" | "piece" | "block")
+        pair[0].text == "=" && sorts.contains(&pair[1].text)
     });
     if is_entry && failure.found.class == Class::Mark && matches!(failure.previous(), "" | ",") {
         return Some(
@@ -145,7 +149,6 @@ fn legend(failure: &Failure) -> Option<SyntaxError> {
                 .help("end the line here, or write `;`"),
         );
     }
-    let sorts = ["wall", "floor", "piece", "block"];
     if failure.expects(Rule::kw_wall)
         && failure.found.class == Class::Word
         && closest(found, sorts).is_none()
@@ -239,9 +242,7 @@ fn misplaced(failure: &Failure) -> Option<SyntaxError> {
             .error("`for` cannot repeat statements")
             .help("write `require all(… for i in 1..n)`, or `move NAME for i in 1..n { … }`")
     } else if matches!(found, "--" | "%") {
-        failure
-            .error(format!("`{found}` does not start a comment"))
-            .help("comments start with `//` and run to the end of the line")
+        not_a_comment(failure, failure.found)
     } else if at_top && (CLAUSES.contains(&found) || found == "[") {
         let what = if found == "[" { "a pattern".into() } else { format!("`{found}`") };
         failure.error(format!("{what} belongs inside a move")).help(form_of("move")?)
@@ -267,7 +268,7 @@ fn misplaced(failure: &Failure) -> Option<SyntaxError> {
 fn loose_ends(failure: &Failure) -> Option<SyntaxError> {
     let found = failure.found.text;
     if let [.., operator, last] = failure.before[..]
-        && failure.source[operator.start..last.start].contains(['\n', '\r'])
+        && failure.source[operator.start..last.start].contains(LINE_ENDS)
         && (CLAUSES.contains(&last.text) || STATEMENTS.contains(&last.text))
     {
         let error = failure.error_at(
@@ -277,7 +278,7 @@ fn loose_ends(failure: &Failure) -> Option<SyntaxError> {
         return Some(error.help("add what should follow, or remove it"));
     }
     let could_end = failure.expects(Rule::line_end);
-    let in_graph = failure.before.get(1).is_some_and(|second| matches!(second.text, "->" | "--"));
+    let in_graph = failure.is_in_edge();
     Some(match found {
         "->" | "--" | "," if could_end && in_graph => {
             failure.error("each edge needs a line of its own").help("write `a -> b; b -> c`")

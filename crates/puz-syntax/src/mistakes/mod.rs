@@ -83,6 +83,10 @@ impl Failure<'_> {
         self.expected.contains(&rule)
     }
 
+    fn is_in_edge(&self) -> bool {
+        self.before.get(1).is_some_and(|second| matches!(second.text, "->" | "--"))
+    }
+
     fn expects_value(&self) -> bool {
         self.expects(Rule::expression) || self.expects(Rule::number)
     }

@@ -88,7 +88,7 @@ impl<'a> Site<'a> {
             self.puzc =
                 Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("release").join("puzc");
         }
-        // A child's peak memory counts its parent's, so this process must never hold an input.
+        // A child's peak memory counts its parent's, so another process makes the big inputs.
         succeed(Command::new(env::current_exe()?).args(env::args_os().skip(1)).arg("--make-inputs"))
     }
 

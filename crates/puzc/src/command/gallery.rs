@@ -47,7 +47,7 @@ impl<'a> Gallery<'a> {
 
     /// The case's place in the run, if there is room to draw it.
     fn place(&self, heading: &Heading, instance: Option<&Instance>) -> Option<usize> {
-        let place = heading.case - self.options.cases.as_ref().map_or(1, |cases| *cases.start());
+        let place = heading.case - self.options.chosen_cases().start();
         let cells = instance.map_or(0, |instance| instance.model.board.cell_count());
         (place < self.medium.most_cases(cells)).then_some(place)
     }

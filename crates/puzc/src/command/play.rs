@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 use puzc::model::Instance;
 use puzc::play::{Advice, Game};
 use puzc::render::{printable, text::Look};
-use puzc::{Budget, Diagnostic, Error, Options, Puzzle, Reader};
+use puzc::{Diagnostic, Error, Options, Puzzle, Reader};
 
 use super::arguments::Play;
 use super::console::Console;
@@ -25,8 +25,8 @@ pub fn run(arguments: &Play, console: &mut Console) -> Outcome {
         let error = Diagnostic::error("this puzzle has no moves to play");
         return Err(error.help("`puzc solve` answers its questions").into());
     }
-    let reader = puzzle.reader(subject.inputs(&untimed)?, &untimed)?;
-    let count = reader.cases(&Budget::unlimited(1)).count();
+    let reader = puzzle.reader(subject.inputs(&untimed)?)?;
+    let count = puzzle.count_cases(&reader, &Options { cases: None, ..untimed.clone() })?;
     let levels = Levels { puzzle: &puzzle, reader: &reader, options: untimed, count };
     let mut level = levels.load(subject.cases.as_ref().map_or(1, |cases| *cases.start()))?;
     level.instance.as_ref().map_err(Error::clone)?;
@@ -34,9 +34,7 @@ pub fn run(arguments: &Play, console: &mut Console) -> Outcome {
     let mut terminal = Terminal::take_over()?;
     let mut record = String::new();
     let result = loop {
-        let sitting = Sitting { terminal: &mut terminal, levels: &levels, look: console.look };
-        match sitting
-            .play(&level, &options, &mut record)
+        match play(&level, &levels, &mut terminal, console.look, &options, &mut record)
             .and_then(|next| next.map(|number| levels.load(number)).transpose())
         {
             Ok(Some(next)) => level = next,
@@ -80,25 +78,18 @@ impl Levels<'_> {
     }
 }
 
-/// One level at the terminal.
-struct Sitting<'a> {
-    terminal: &'a mut Terminal,
-    levels: &'a Levels<'a>,
+/// Gives the level to go on to, if any. The moves that were made are added to the record.
+fn play(
+    level: &Level,
+    levels: &Levels,
+    terminal: &mut Terminal,
     look: Look,
-}
-
-impl Sitting<'_> {
-    /// Gives the level to go on to, if any. The moves that were made are added to the record.
-    fn play(
-        self,
-        level: &Level,
-        options: &Options,
-        record: &mut String,
-    ) -> Result<Option<usize>, Error> {
-        let Self { terminal, levels, look } = self;
+    options: &Options,
+    record: &mut String,
+) -> Result<Option<usize>, Error> {
         let explain = |halt| levels.puzzle.explain_halt(halt);
         let instance = level.instance.as_ref().map_err(Error::clone);
-        let mut game = instance.and_then(|instance| Game::new(instance).map_err(explain));
+        let mut game = instance.and_then(|instance| Game::new(instance, options).map_err(explain));
         let mut solver = Solver { options, search: None };
         let next = loop {
             let (width, height) = terminal.size();
@@ -136,7 +127,6 @@ impl Sitting<'_> {
             *record += &summary(level, game, look);
         }
         Ok(next)
-    }
 }
 
 /// What stays on the screen afterwards, if any move was made.

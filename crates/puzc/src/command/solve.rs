@@ -48,14 +48,14 @@ pub fn run(arguments: &Solve, started: Instant, console: &mut Console) -> Outcom
         gallery: gallery.as_ref(),
         look: console.look,
         table: OnceLock::new(),
-        first_case: options.cases.as_ref().map_or(1, |cases| *cases.start()),
+        first_case: *options.chosen_cases().start(),
         by_status: Default::default(),
         cases_done: 0.into(),
         status_line: Console::status_width()
             .map(|width| Mutex::new(StatusLine::new(width, started))),
         ordered: Ordered::new(console),
     };
-    match inputs.and_then(|inputs| puzzle.reader(inputs, &options)) {
+    match inputs.and_then(|inputs| puzzle.reader(inputs)) {
         Ok(reader) => {
             puzzle.run(&reader, &options, &output)?;
             // The process is about to end, which frees it all at once.
@@ -92,7 +92,7 @@ impl Output<'_> {
     /// Text is a table where there is much to compare and nothing long to show.
     fn table(&self, heading: &Heading) -> Option<&Table> {
         let make = || {
-            let lists = self.rules.questions.iter().any(|question| question.ask.lists());
+            let lists = self.rules.lists();
             let is_brief = self.format == Format::Text && !self.steps && !lists;
             (is_brief && (self.compares || !heading.lone))
                 .then(|| Table::new(self.rules, !heading.lone, self.compares, self.look))

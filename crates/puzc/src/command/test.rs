@@ -32,7 +32,12 @@ pub fn run(arguments: &Test, console: &mut Console) -> Outcome {
     let mut worst = Exit::Answered;
     for file in files.iter().take_while(|_| !options.interrupt.load(Relaxed)) {
         let before = tally.passed;
-        let exit = test_file(file, &options, &mut tally, console)
+        let path = file.clone();
+        let puzzle = puzc::files::load(&options, [&file.into()], move || Puzzle::open(path));
+        // A compile that met a limit is still running, and later files would be charged for it.
+        let is_last = matches!(puzzle, Err(Error::Limit(_)));
+        let exit = puzzle
+            .and_then(|puzzle| test_puzzle(&puzzle, &options, &mut tally, console))
             .unwrap_or_else(|error| console.fail(&error));
         let (style, word) = match exit {
             Exit::Answered if tally.passed == before => (FAINT, "no expect"),
@@ -50,6 +55,9 @@ pub fn run(arguments: &Test, console: &mut Console) -> Outcome {
         console.flush();
         tally.broken_files += u64::from(exit == Exit::Error);
         worst = worst.max(exit);
+        if is_last {
+            break;
+        }
     }
 
     let mut summary = format!(
@@ -87,14 +95,12 @@ fn puzzles_in(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     Ok(files)
 }
 
-fn test_file(
-    file: &Path,
+fn test_puzzle(
+    puzzle: &Puzzle,
     options: &Options,
     tally: &mut Tally,
     console: &mut Console,
 ) -> Result<Exit, Error> {
-    let path = file.to_owned();
-    let puzzle = puzc::files::load(options, [&file.into()], move || Puzzle::open(path))?;
     if puzzle.rules().questions.iter().all(|question| question.expect.is_none()) {
         return Ok(Exit::Answered);
     }
@@ -109,7 +115,7 @@ fn test_file(
             Exit::Answered => tally.passed += 1,
             Exit::Negative => {
                 tally.failed += 1;
-                console.diagnose(&mismatch(&puzzle, &answer));
+                console.diagnose(&mismatch(puzzle, &answer));
             }
             Exit::Limit => tally.unfinished += 1,
             Exit::Error => answer.diagnostics.iter().for_each(|each| console.diagnose(each)),

@@ -21,11 +21,11 @@ pub fn run(arguments: &Verify, console: &mut Console) -> Outcome {
         let error = Diagnostic::error("this puzzle has no moves or unknowns to verify");
         return Err(error.help("`puzc solve` answers its questions").into());
     }
-    let reader = puzzle.reader(subject.inputs(&options)?, &options)?;
+    let reader = puzzle.reader(subject.inputs(&options)?)?;
     let typed = solution.clone();
     let source =
         Arc::new(files::load(&options, [&solution.into()], move || read_solution(&typed))?);
-    let chosen = options.cases.clone().unwrap_or(1..=usize::MAX);
+    let chosen = options.chosen_cases();
     let case_of = |claim: &Claim| claim.case.unwrap_or(*chosen.start());
     let mut claims = verify::claims(&source)?;
     claims.retain(|claim| chosen.contains(&case_of(claim)));

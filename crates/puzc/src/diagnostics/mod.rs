@@ -14,7 +14,7 @@ use self::excerpt::Excerpts;
 
 /// A line and a column of characters, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+struct Place {
     pub line: usize,
     pub column: usize,
 }
@@ -22,13 +22,14 @@ pub struct Place {
 /// Renders diagnostics. Each result ends with a line end.
 pub struct Printer {
     colour: bool,
-    /// An offset whose line is known, so that many errors in one big file take one pass over it.
-    bookmark: Option<(Arc<Source>, usize, usize)>,
+    /// For the sources last met, an offset whose line is known, so that many errors in one big file
+    /// take one pass over it.
+    bookmarks: Vec<(Arc<Source>, usize, usize)>,
 }
 
 impl Printer {
     pub fn new(colour: bool) -> Self {
-        Self { colour, bookmark: None }
+        Self { colour, bookmarks: vec![] }
     }
 
     /// With the source lines, underlined.
@@ -71,17 +72,16 @@ impl Printer {
         )
     }
 
-    pub fn place(&mut self, label: &Label) -> Place {
+    fn place(&mut self, label: &Label) -> Place {
+        const MOST_BOOKMARKS: usize = 8;
         let text = label.source.text();
         let offset = text.floor_char_boundary(label.range.start);
-        let (from, line) = match &self.bookmark {
-            Some((source, from, line)) if Arc::ptr_eq(source, &label.source) && *from <= offset => {
-                (*from, *line)
-            }
-            _ => (0, 1),
-        };
+        let is_own = |(source, ..): &mut (_, _, _)| Arc::ptr_eq(source, &label.source);
+        let known = self.bookmarks.extract_if(.., is_own).next().filter(|known| known.1 <= offset);
+        let (from, line) = known.map_or((0, 1), |(_, from, line)| (from, line));
         let line = line + memchr::memchr_iter(b'\n', &text.as_bytes()[from..offset]).count();
-        self.bookmark = Some((Arc::clone(&label.source), offset, line));
+        self.bookmarks.insert(0, (Arc::clone(&label.source), offset, line));
+        self.bookmarks.truncate(MOST_BOOKMARKS);
         let line_start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
         Place { line, column: text[line_start..offset].chars().count() + 1 }
     }

@@ -10,10 +10,10 @@ const MEGABYTE: u64 = 1 << 20;
 /// The bytes that `ulimit -v` allows. An allocation past them would abort the process.
 pub fn address_space() -> Option<u64> {
     static BYTES: LazyLock<Option<u64>> = LazyLock::new(|| {
-        #[cfg(unix)]
-        return rustix::process::getrlimit(rustix::process::Resource::As).current;
-        #[cfg(not(unix))]
-        None
+        cfg_select! {
+            unix => rustix::process::getrlimit(rustix::process::Resource::As).current,
+            _ => None,
+        }
     });
     *BYTES
 }

@@ -22,7 +22,7 @@ pub fn within_limits<T: Send + 'static>(
     let (sender, result) = mpsc::channel();
     let builder = thread::Builder::new().stack_size(crate::STACK_SIZE);
     let worker = builder.spawn(move || _ = sender.send(work())).map_err(|_| Limit::Memory)?;
-    let watch = Watch::after(options.started.map_or(Duration::ZERO, |at| at.elapsed()), options);
+    let watch = Watch::after(options.spent(), options);
     loop {
         match result.recv_timeout(Duration::from_millis(1)) {
             Ok(done) => return Ok(done),

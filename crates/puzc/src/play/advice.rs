@@ -110,7 +110,7 @@ impl Query {
     }
 
     fn along(self, path: &Path, is_least: bool) -> Advice {
-        let mut cost = path.steps.iter().map(|step| step.cost).sum();
+        let mut cost = path.cost();
         let mut outlooks = vec![];
         if self.instance.several.is_some() {
             let next = path.start.clone();

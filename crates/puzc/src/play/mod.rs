@@ -42,6 +42,7 @@ pub enum Key {
 
 pub struct Game<'a> {
     instance: &'a Instance,
+    limits: Options,
     /// The start, and then the position after each choice. Of several starts, one must be chosen.
     history: Vec<Position<'a>>,
     aim: Aim,
@@ -58,13 +59,18 @@ struct Position<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(instance: &'a Instance) -> Result<Self, Halt> {
+    /// Of the options, only the memory limit bears on a game.
+    pub fn new(instance: &'a Instance, options: &Options) -> Result<Self, Halt> {
+        // No key may keep the player waiting for long, since nothing else is read meanwhile.
+        let (time_limit, memory_limit) = (Some(Duration::from_secs(10)), options.memory_limit);
+        let limits = Options { time_limit, memory_limit, ..Options::default() };
         let mut start = instance.setting();
         if instance.several.is_none() {
-            start = interpret(instance, |interpreter| interpreter.begin(start))?;
+            start = interpret(instance, &limits, |interpreter| interpreter.begin(start))?;
         }
         let mut game = Self {
             instance,
+            limits,
             history: vec![Position { scene: Scene::new(instance, Cow::Owned(start)), step: None }],
             aim: Aim::first(&instance.model.rules),
             controls: Controls::new(&instance.model.board),
@@ -199,7 +205,7 @@ impl<'a> Game<'a> {
             return Ok(None);
         }
         let successors =
-            interpret(self.instance, |interpreter| interpreter.successors(&before.scene.state))?;
+            interpret(self.instance, &self.limits, |interpreter| interpreter.successors(&before.scene.state))?;
         let is_better = |(whole, state): &(Step, State)| {
             state == next && way(whole) == way(step) && whole.cost < last.cost + step.cost
         };
@@ -216,7 +222,7 @@ impl<'a> Game<'a> {
     fn arrive(&mut self, focus: Option<puz_model::Cell>) -> Result<(), Halt> {
         let (instance, state) = (self.instance, &*self.scene().state);
         let (board, stops) = (&instance.model.board, Vec::from_iter(self.stops().cloned()));
-        let (is_solved, choices) = interpret(instance, |interpreter| {
+        let (is_solved, choices) = interpret(instance, &self.limits, |interpreter| {
             if let Some(several) = instance.several.as_ref().filter(|_| self.needs_start()) {
                 let starts = interpreter.starts()?.into_iter().zip(&several.cells);
                 return Ok((
@@ -245,12 +251,11 @@ impl<'a> Game<'a> {
     }
 }
 
-/// No key may keep the player waiting for long, since nothing else is read meanwhile.
 fn interpret<T>(
     instance: &Instance,
+    limits: &Options,
     work: impl FnOnce(&mut Interpreter) -> Result<T, Halt>,
 ) -> Result<T, Halt> {
-    let options = Options { time_limit: Some(Duration::from_secs(10)), ..Options::default() };
-    let watch = Watch::new(&options);
+    let watch = Watch::new(limits);
     work(&mut Interpreter::new(instance, &Budget::new(&watch, 1)))
 }

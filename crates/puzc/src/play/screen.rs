@@ -107,7 +107,7 @@ impl Game<'_> {
     fn list(&self, rows: usize) -> Vec<(Style, String)> {
         let (model, controls) = (self.scene().model, &self.controls);
         let piece = controls.piece.map(|cell| {
-            let place = model.rules.show(&model.board.name(cell));
+            let place = model.cell_name(cell);
             (Style::new(), format!("  Picked: {} at {place}", self.scene().symbol(cell)))
         });
         let first = controls.cursor / rows * rows;
@@ -126,7 +126,7 @@ impl Game<'_> {
         match (&choice.step, choice.target) {
             (Some(step), _) => moves::words(self.scene(), step).join(" "),
             (None, cell) => {
-                format!("start at {}", model.rules.show(&model.board.name(cell.unwrap_or(0))))
+                format!("start at {}", model.cell_name(cell.unwrap_or(0)))
             }
         }
     }

@@ -59,7 +59,7 @@ impl<'a> Worker<'a> {
 
     pub fn solve(&mut self, case: &Case, is_first: bool) {
         let Run { puzzle, reader, options, lone, .. } = *self.run;
-        let before = options.started.filter(|_| is_first).map_or(Duration::ZERO, |at| at.elapsed());
+        let before = if is_first { options.spent() } else { Duration::ZERO };
         let (built, reading) = self.with_all_memory_if_needed(
             |worker| {
                 let watch = Watch::after(before, options);

@@ -36,7 +36,7 @@ impl<'a> Cutter<'a> {
         budget: &'a Budget<'a>,
     ) -> Result<impl Iterator<Item = Case<'a>> + Send + use<'a>, Error> {
         let chosen = &self.options.cases;
-        let (first, last) = chosen.clone().map_or((1, usize::MAX), |range| range.into_inner());
+        let (first, last) = self.options.chosen_cases().into_inner();
         let restart_clock = |_: &Case| *self.began() = None;
         let cut = || reader.cases(budget).inspect(restart_clock).take(last);
         if let Some(case) =

@@ -56,7 +56,7 @@ pub fn solve(
     check_questions(puzzle, options)?;
     let threads = options.thread_count();
     // Listed items cannot be taken back, so a `find all` is never run again.
-    let lists = puzzle.rules().questions.iter().any(|question| question.ask.lists());
+    let lists = puzzle.rules().lists();
     let memory = RwLock::new(());
     let memory = (threads > 1 && !lists).then_some(&memory);
     let cutter = Cutter::new(options, memory);
@@ -96,6 +96,12 @@ pub fn for_each_case(reader: &Reader, options: &Options, visit: &mut Visit) -> R
     Ok(())
 }
 
+pub fn count_cases(reader: &Reader, options: &Options) -> Result<usize, Error> {
+    let cutter = Cutter::new(options, None);
+    let budget = Budget::new(&cutter, 1);
+    Ok(cutter.cases(reader, &budget)?.count())
+}
+
 /// There must be a question, and each algorithm that was asked for must be able to answer it.
 fn check_questions(puzzle: &Puzzle, options: &Options) -> Result<(), Diagnostic> {
     let questions = &puzzle.rules().questions;
@@ -114,7 +120,6 @@ pub fn check_algorithm(question: &Question, algorithm: Algorithm) -> Result<(), 
     if able.contains(&algorithm) {
         return Ok(());
     }
-    let names: Vec<_> = able.iter().map(|algorithm| algorithm.name()).collect();
     let message = format!("`{}` cannot answer `{}`", algorithm.name(), question.text);
-    Err(Diagnostic::error(message).help(format!("these can: {}", names.join(", "))))
+    Err(Diagnostic::error(message).help(puz_compiler::advise(able)))
 }

@@ -76,6 +76,10 @@ impl Claim<'_> {
                 Ok(mut moves) => self.replay(&mut moves, instance, budget),
                 Err(error) => Ok(Judgement::Wrong(error, None)),
             },
+            Body::Steps(_) if instance.model.rules.placement().is_some() => {
+                let error = Diagnostic::error("this is a path, but the puzzle has no moves");
+                Ok(Judgement::Wrong(error, None))
+            }
             Body::Steps(steps) => {
                 self.replay(&mut saved::steps(self.source.text(), steps), instance, budget)
             }

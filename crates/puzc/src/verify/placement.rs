@@ -1,9 +1,10 @@
 //! Solutions of puzzles with unknowns, as `plain` prints them.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use puz_compiler::Diagnostic;
-use puz_model::{Halt, Instance, Judge, State};
+use puz_model::{Domain, Halt, Instance, Judge, List, Rules, State, Value};
 use puz_render::Scene;
 use search_core::Budget;
 use unicode_segmentation::UnicodeSegmentation;
@@ -22,9 +23,8 @@ pub fn judge<'a>(
         Ok(state) => state,
         Err(complaint) => return Ok(Judgement::Wrong(Diagnostic::error(complaint), None)),
     };
-    let objective = instance.model.rules.placement().and_then(|placement| placement.objective);
-    let complaint = match (judge.is_solution(&state)?, objective) {
-        (false, _) => {
+    let complaint = match judge.is_solution(&state)? {
+        false => {
             let rules = &instance.model.rules;
             let is_false =
                 |&&require: &&_| matches!(judge.evaluator.truth(require, &state), Ok(false));
@@ -34,14 +34,15 @@ pub fn judge<'a>(
             }
             "this breaks a `place` or a `require`".into()
         }
-        (true, None) => return Ok(Judgement::Right("a solution".into())),
-        (true, Some(objective)) => {
-            let value = judge.evaluator.int(objective.value, &state)?.to_string();
-            match answer.filter(|answer| *answer != value && *answer != text) {
-                Some(answer) => {
-                    format!("the answer says {answer}, but the solution is worth {value}")
+        true => {
+            let value = judge.objective(&state)?.map(|value| value.to_string());
+            match (answer.filter(|&said| said != text && Some(said) != value.as_deref()), value) {
+                (None, None) => return Ok(Judgement::Right("a solution".into())),
+                (None, Some(value)) => return Ok(Judgement::Right(format!("a solution worth {value}"))),
+                (Some(said), None) => format!("the answer says {said}, but the solution is another"),
+                (Some(said), Some(value)) => {
+                    format!("the answer says {said}, but the solution is worth {value}")
                 }
-                None => return Ok(Judgement::Right(format!("a solution worth {value}"))),
             }
         }
     };
@@ -58,7 +59,7 @@ fn read(text: &str, instance: &Instance, judge: &Judge) -> Result<State, String>
     let given = Scene::new(instance, Cow::Borrowed(&judge.setting));
     let is_spaced = puz_render::plain::has_long_symbols(model);
     let mut rest = text;
-    let has_cells = model.board.graph().is_none() || judge.fills_cells();
+    let has_cells = puz_render::plain::shows_cells(model);
     for cell in (0..model.board.cell_count()).filter(|_| has_cells) {
         let fits = |symbol: &puz_model::Symbol| {
             let symbol = symbol.to_string();
@@ -77,7 +78,7 @@ fn read(text: &str, instance: &Instance, judge: &Judge) -> Result<State, String>
         } else {
             fits(&given.symbol(cell)).map(|after| (given.content(cell), after))
         };
-        let place = || model.rules.show(&model.board.name(cell));
+        let place = || model.cell_name(cell);
         let (content, after) = found
             .ok_or_else(|| format!("cell {} is missing, or cannot hold that symbol", place()))?;
         if judge.is_unknown(cell) {
@@ -86,27 +87,46 @@ fn read(text: &str, instance: &Instance, judge: &Judge) -> Result<State, String>
         }
         rest = after;
     }
-    for slot in 0..model.slot_count() {
-        let range = &model.variables[model.var_of(slot)].range;
-        rest = rest.trim_start();
-        let length = match rest.find(')').filter(|_| rest.starts_with('(')) {
-            Some(close) => close + 1,
-            None => rest.find(char::is_whitespace).unwrap_or(rest.len()),
-        };
-        let (word, after) = rest.split_at(length);
-        let named = || {
-            (0..range.size()).take(1 << 20).find(|&at| model.rules.show(&range.value(at)) == word)
-        };
-        let position =
-            word.parse().ok().and_then(|number| range.position(&puz_model::Value::Int(number)));
-        state.values[slot] = position.or_else(named).ok_or_else(|| {
-            format!("`{}` is missing, or outside its range", model.slot_name(slot))
-        })?;
-        rest = after;
+    for variable in &model.variables {
+        let spellings = Spellings::new(&variable.range, &model.rules);
+        for slot in variable.slots() {
+            (state.values[slot], rest) = spellings.take(rest.trim_start()).ok_or_else(|| {
+                format!("`{}` is missing, or outside its range", model.slot_name(slot))
+            })?;
+        }
     }
     if rest.trim().is_empty() {
         Ok(state)
     } else {
         Err("there is more text after the solution".into())
+    }
+}
+
+/// How the values of a range are written. They may hold spaces.
+struct Spellings<'a> {
+    range: &'a Domain,
+    /// Empty for a range of numbers.
+    positions: HashMap<String, u64>,
+    longest: usize,
+}
+
+impl<'a> Spellings<'a> {
+    fn new(range: &'a Domain, rules: &Rules) -> Self {
+        const LONGEST_NUMBER: usize = 20;
+        let listed = if matches!(range.list(), List::Range { .. }) { 0 } else { range.size() };
+        let positions: HashMap<_, _> =
+            (0..listed).map(|at| (rules.show(&range.value(at)), at)).collect();
+        let longest = positions.keys().map(String::len).fold(LONGEST_NUMBER, usize::max);
+        Self { range, positions, longest }
+    }
+
+    /// The position of the longest value that the text begins with, and the text after it.
+    fn take<'t>(&self, text: &'t str) -> Option<(u64, &'t str)> {
+        let number = |word: &str| self.range.position(&Value::Int(word.parse().ok()?));
+        let position = |word| self.positions.get(word).copied().or_else(|| number(word));
+        let ends = text.char_indices().chain([(text.len(), ' ')]);
+        let ends = ends.take_while(|&(end, _)| end <= self.longest);
+        let ends = ends.filter(|&(end, next)| next.is_whitespace() || text[..end].ends_with(')'));
+        ends.filter_map(|(end, _)| Some((position(&text[..end])?, &text[end..]))).last()
     }
 }

@@ -85,9 +85,9 @@ struct SavedStep {
 pub fn steps<'a>(text: &'a str, array: &'a str) -> impl Iterator<Item = Box<dyn Written + 'a>> {
     let steps: Vec<&RawValue> = serde_json::from_str(array).unwrap_or_default();
     steps.into_iter().map(RawValue::get).map(move |step| {
-        let start = step.as_ptr().addr() - text.as_ptr().addr();
+        let range = text.substr_range(step).expect("a part of the text").into();
         let json = serde_json::from_str(step).unwrap_or_default();
-        Box::new(SavedStep { json, range: start..start + step.len() }) as Box<dyn Written>
+        Box::new(SavedStep { json, range }) as Box<dyn Written>
     })
 }
 

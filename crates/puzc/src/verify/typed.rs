@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use puz_compiler::{Diagnostic, Label, Source};
-use puz_model::{Instance, Model, Pair, Step};
+use puz_model::{Cell, Instance, Model, Pair, Step, Symbol};
 use puz_render::{Scene, moves};
 
 use super::Written;
@@ -26,11 +26,22 @@ pub fn moves<'a>(
     let (model, text) = (&*instance.model, source.text());
     let mut typed: Vec<_> =
         phrases(text).iter().flat_map(|phrase| part(text, phrase, model)).collect();
-    // A route names the node that it starts from.
-    let start = model.board.graph().and(instance.added.first());
-    let start = start.map(|&(node, _)| model.rules.show(&model.board.name(node)));
-    if typed.first().zip(start).is_some_and(|(first, start)| first.words == [start]) {
-        typed.remove(0);
+    // A route names the node that it starts from. Of several starts, that goes with the first move.
+    let names = |node: &Cell, typed: &TypedMove| {
+        typed.times == 1 && typed.words == [squeezed(&model.cell_name(*node))]
+    };
+    match (&mut typed[..], &instance.several) {
+        _ if model.board.graph().is_none() => {}
+        ([first, ..], _) if instance.added.first().is_some_and(|(node, _)| names(node, first)) => {
+            typed.remove(0);
+        }
+        ([first, rest @ ..], Some(several)) if several.cells.iter().any(|node| names(node, first)) => {
+            if let Some(second) = rest.first_mut().filter(|second| second.words.len() == 1) {
+                second.words.insert(0, first.words.remove(0));
+                typed.remove(0);
+            }
+        }
+        _ => {}
     }
     if let Some(endless) = typed.iter().find(|typed| typed.times > MOST_TIMES) {
         let error = Diagnostic::error("a move can be repeated at most 20 million times");
@@ -51,7 +62,8 @@ fn phrases(text: &str) -> Vec<Vec<Range<usize>>> {
             '\n' => depth = 0,
             _ => {}
         }
-        let mut ends_phrase = matches!(character, ',' | ';' | '→' | '\n');
+        let mut ends_phrase =
+            matches!(character, ';' | '→' | '\n') || character == ',' && !counts_moves(&text[at..]);
         if depth > 0 || !(ends_phrase || character.is_whitespace()) {
             continue;
         }
@@ -71,11 +83,30 @@ fn phrases(text: &str) -> Vec<Vec<Range<usize>>> {
     phrases
 }
 
+/// Whether the text begins inside the number of `1,200 moves:`.
+fn counts_moves(text: &str) -> bool {
+    let near = &text[..text.floor_char_boundary(32)];
+    let rest = near.trim_start_matches(|next: char| next == ',' || next.is_ascii_digit());
+    near.len() - rest.len() > 1 && rest.starts_with(" moves:")
+}
+
 /// A phrase is several moves if it holds several names of moves, or only directions or nodes.
 fn part(text: &str, phrase: &[Range<usize>], model: &Model) -> Vec<TypedMove> {
     let is_name =
         |word: &str| model.rules.moves().moves.iter().any(|operator| operator.name == word);
-    let repeat = |word: &str| word.strip_prefix(['x', '×'])?.parse::<usize>().ok();
+    let is_node = |name: &str| {
+        model.board.graph().is_some() && model.board.cell(&Symbol::new(name).as_node()).is_some()
+    };
+    let is_value =
+        |word: &str| is_node(word) || model.rules.enum_values.iter().any(|value| value == word);
+    let repeat = |word: &str| {
+        word.strip_prefix(['x', '×'])?.parse::<usize>().ok().filter(|_| !is_value(word))
+    };
+    let lacks_arguments = |typed: &TypedMove| {
+        let mut named = model.rules.moves().moves.iter().filter(|it| it.name == typed.words[0]);
+        named.any(|operator| typed.words.len() <= operator.binders.len())
+    };
+    let phrase = &join_names(text, phrase, &is_node);
     let mut words = phrase.iter().map(|range| &text[range.clone()]);
     let has_names = words.clone().any(is_name);
     // In `D up`, the letter is a piece.
@@ -94,14 +125,14 @@ fn part(text: &str, phrase: &[Range<usize>], model: &Model) -> Vec<TypedMove> {
         let alone = |word: String, range| TypedMove { words: vec![word], range, times: 1 };
         let letters = initials(word).filter(|_| is_a_move_a_word && model.board.grid().is_ok());
         match (typed.last_mut(), repeat(word), letters) {
-            (Some(last), Some(times), _) => (last.times, last.range.end) = (times, range.end),
+            (Some(last), Some(times), _) if last.times == 1 => (last.times, last.range.end) = (times, range.end),
             (.., Some(directions)) => typed.extend(
                 directions
                     .into_iter()
                     .zip(range.start..)
                     .map(|(way, at)| alone(moves::direction(way), at..at + 1)),
             ),
-            (Some(last), ..) if !is_a_move_a_word && !is_name(word) => {
+            (Some(last), ..) if !is_a_move_a_word && (!is_name(word) || is_value(word) && lacks_arguments(last)) => {
                 last.words.push(squeezed(word));
                 last.range.end = range.end;
             }
@@ -109,6 +140,23 @@ fn part(text: &str, phrase: &[Range<usize>], model: &Model) -> Vec<TypedMove> {
         }
     }
     typed
+}
+
+/// Makes one word of each node's name that holds spaces, the longest first.
+fn join_names(
+    text: &str,
+    mut words: &[Range<usize>],
+    is_node: &dyn Fn(&str) -> bool,
+) -> Vec<Range<usize>> {
+    const MOST_WORDS: usize = 8;
+    let mut joined = vec![];
+    while let [first, ..] = words {
+        let name = |count: usize| first.start..words[count - 1].end;
+        let count = (2..=words.len().min(MOST_WORDS)).rfind(|&count| is_node(&text[name(count)]));
+        joined.push(name(count.unwrap_or(1)));
+        words = &words[count.unwrap_or(1)..];
+    }
+    joined
 }
 
 fn is_direction(word: &str) -> bool {

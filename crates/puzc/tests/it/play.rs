@@ -8,8 +8,8 @@ use puzc::{Inputs, Options, Puzzle};
 use crate::support::run_with;
 
 fn instance(source: &str) -> Instance {
-    let (puzzle, options) = (Puzzle::from_text(source).unwrap(), Options::default());
-    let reader = puzzle.reader(Inputs::default(), &options).unwrap();
+    let (puzzle, _options) = (Puzzle::from_text(source).unwrap(), Options::default());
+    let reader = puzzle.reader(Inputs::default()).unwrap();
     let budget = puzc::Budget::unlimited(1);
     reader.build(&reader.cases(&budget).next().unwrap(), &budget).unwrap()
 }
@@ -48,7 +48,7 @@ fn screen(game: &Game) -> String {
 #[test]
 fn arrows_move_and_a_lost_position_is_noticed_until_it_is_undone() {
     let level = with_grid("use sokoban", "#######\n#@$ . #\n#######");
-    let mut game = Game::new(&level).unwrap();
+    let mut game = Game::new(&level, &Options::default()).unwrap();
     press(&mut game, "^<>");
     assert_eq!(game.moves(), ["push right"]);
     press(&mut game, ">");
@@ -57,7 +57,7 @@ fn arrows_move_and_a_lost_position_is_noticed_until_it_is_undone() {
     assert!(!game.is_solved() && game.moves().is_empty());
 
     let level = with_grid("use sokoban", "######\n#.   #\n#$@$ #\n#   .#\n######");
-    let mut game = Game::new(&level).unwrap();
+    let mut game = Game::new(&level, &Options::default()).unwrap();
     press(&mut game, "^<v");
     assert!(
         screen(&game).contains("no longer be solved. It could 1 move ago."),
@@ -71,7 +71,7 @@ fn arrows_move_and_a_lost_position_is_noticed_until_it_is_undone() {
 #[test]
 fn a_picked_block_slides_any_distance_as_one_move() {
     let level = with_grid("use rush-hour", "......\n......\nAA.B..\n...B..\n......\n......");
-    let mut game = Game::new(&level).unwrap();
+    let mut game = Game::new(&level, &Options::default()).unwrap();
     press(&mut game, "\tv\t>>>>");
     assert_eq!(game.moves(), ["drive B down", "drive A right 4"]);
     assert!(game.is_solved() && game.cost() == 2);
@@ -80,7 +80,7 @@ fn a_picked_block_slides_any_distance_as_one_move() {
 #[test]
 fn a_tour_is_solved_only_once_each_floor_is_stood_on() {
     let level = with_grid("use maze\nfind any open tour", "SE\n..");
-    let mut game = Game::new(&level).unwrap();
+    let mut game = Game::new(&level, &Options::default()).unwrap();
     press(&mut game, "><");
     assert_eq!((game.is_solved(), game.moves()), (false, vec!["step right".into()]));
     assert!(screen(&game).contains("• S"), "{}", screen(&game));
@@ -88,7 +88,7 @@ fn a_tour_is_solved_only_once_each_floor_is_stood_on() {
     assert!(game.is_solved());
 
     let level = with_grid("use maze\nfind any tour", "SE\n..");
-    let mut game = Game::new(&level).unwrap();
+    let mut game = Game::new(&level, &Options::default()).unwrap();
     press(&mut game, "v^>^");
     assert!(!game.is_solved());
     press(&mut game, "<");
@@ -101,7 +101,7 @@ fn moves_without_directions_are_picked_from_a_list() {
         "var n in 0..9 = 1\nmove add { when n < 9; set n = n + 1 }\n\
          move triple { when n < 4; set n = n * 3 }\ngoal n == 7",
     );
-    let mut game = Game::new(&level).unwrap();
+    let mut game = Game::new(&level, &Options::default()).unwrap();
     press(&mut game, "1v");
     assert!(screen(&game).contains("n = 2\n\n  1. add\n▸ 2. triple"), "{}", screen(&game));
     press(&mut game, "\n1");
@@ -126,7 +126,7 @@ fn after_any_first_move_the_hints_lead_to_the_goal_by_a_shortest_way() {
         (instance(starts), "", 6),
         (instance(starts), "2", 7),
     ] {
-        let mut game = Game::new(&level).unwrap();
+        let mut game = Game::new(&level, &Options::default()).unwrap();
         press(&mut game, first);
         press(&mut game, "h");
         assert!(screen(&game).contains("Hint: "), "{}", screen(&game));
@@ -139,7 +139,7 @@ fn after_any_first_move_the_hints_lead_to_the_goal_by_a_shortest_way() {
 fn the_screen_fits_any_terminal_and_keeps_the_player_in_view() {
     let row = ".".repeat(200) + "\n";
     let level = with_grid("use maze", &format!("E{}{}{}S", &row[1..], row.repeat(80), &row[..199]));
-    let game = Game::new(&level).unwrap();
+    let game = Game::new(&level, &Options::default()).unwrap();
     for (width, height) in [(0, 0), (1, 1), (5, 3), (30, 12), (79, 24)] {
         let lines = game.screen("迷宫", true, Look { colour: false, width }, height);
         assert!(lines.len() <= height && lines.iter().all(|line| line.chars().count() <= width));

@@ -1,11 +1,11 @@
 //! Kinds in expressions: `box`, `tile(3)`, `box|keg` and `_`, and the tests that take them.
 
-use puz_model::{Aggregate, Binder, Expr, ExprId, KindId, KindSet, LabelTest, Selector, Sort};
+use puz_model::{Binary, Aggregate, Binder, Expr, ExprId, KindId, KindSet, LabelTest, Selector, Sort};
 use puz_syntax::Span;
 use puz_syntax::ast::{self, ExprKind};
 
 use crate::check::Checker;
-use crate::check::names::Meaning;
+use crate::check::names::{Binding, Meaning};
 use crate::check::operand::Operand;
 use crate::check::types::Type;
 use crate::problem::{Checked, Problems, all, both, problem};
@@ -103,6 +103,7 @@ impl<'a> Checker<'a> {
             }
             _ => {
                 let operand = self.expression(expr)?;
+                self.present_kind(&operand)?;
                 let help = match expr.kind {
                     ExprKind::Quoted(_) => {
                         "a symbol stands for one cell; name its kind instead, as the legend does"
@@ -175,6 +176,23 @@ impl<'a> Checker<'a> {
         unknown.suggest(name, known.into_iter().chain(SORTS.map(|(word, _)| word)))
     }
 
+    /// If the name was given to a kind before a `then`, the cells that it had.
+    fn earlier_cells(&self, name: &ast::Expr) -> Option<ExprId> {
+        let ExprKind::Name(name) = &name.kind else { return None };
+        let Binding::Alias(operand) = self.scope.find(name)? else { return None };
+        (operand.is_earlier && operand.kind.is_some()).then_some(operand.id)
+    }
+
+    /// Refuses a name from before a `then`, where it would test the cells as they are now.
+    pub(super) fn present_kind(&self, operand: &Operand) -> Checked<()> {
+        if !operand.is_earlier || operand.kind.is_none() {
+            return Ok(());
+        }
+        let name = self.quote(operand.span);
+        Err(problem(operand.span, format!("in `then`, {name} is only the cells that it had before"))
+            .help("work the value out before the `then`, and give it a name with `let`"))
+    }
+
     /// `cell is kind`, or `kind at cell`. Gives the test and the cell.
     pub(super) fn holds(
         &mut self,
@@ -182,7 +200,9 @@ impl<'a> Checker<'a> {
         kind: &'a ast::Expr,
         span: Span,
     ) -> Checked<(ExprId, ExprId)> {
-        let (operand, kinds) = both(self.expression(cell), self.selectors(kind))?;
+        let earlier = self.earlier_cells(kind);
+        let kinds = if earlier.is_some() { Ok(vec![]) } else { self.selectors(kind) };
+        let (operand, kinds) = both(self.expression(cell), kinds)?;
         if operand.is_only_a_list() && operand.ty.item() == Some(&self.cell_type()) {
             return Err(self.mismatch(&operand, "one cell").help(format!(
                 "write `all(c is {0} for c in …)` or `any(c is {0} for c in …)`",
@@ -190,8 +210,9 @@ impl<'a> Checker<'a> {
             )));
         }
         let cell = self.coerce_cell(operand)?;
-        let tests: Vec<_> =
-            kinds.into_iter().map(|kind| self.arena.push(Expr::Is(cell, kind), span)).collect();
+        let tests = kinds.into_iter().map(|kind| Expr::Is(cell, kind));
+        let tests = tests.chain(earlier.map(|cells| Expr::binary(cell, Binary::In, cells)));
+        let tests: Vec<_> = tests.map(|test| self.arena.push(test, span)).collect();
         Ok((
             if let [test] = tests[..] { test } else { self.arena.push(Expr::Or(tests), span) },
             cell,

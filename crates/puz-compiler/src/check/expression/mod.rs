@@ -29,6 +29,9 @@ impl<'a> Checker<'a> {
         self.definitions.depth -= 1;
         let operand = operand?;
         self.arena.within_limits(operand.id, expr.span)?;
+        if operand.ty.is_deeper_than(DEEPEST as usize) {
+            return Err(too_deep(expr.span));
+        }
         Ok(operand)
     }
 

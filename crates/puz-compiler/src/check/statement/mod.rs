@@ -7,7 +7,7 @@ mod kinds;
 mod legend;
 mod moves;
 mod patterns;
-mod questions;
+pub(super) mod questions;
 
 use hashbrown::HashSet;
 use puz_model::{Body, ExprId, Moves, Objective, Place, Placement, Selector, Sort, VarDeclaration};

@@ -18,10 +18,10 @@ fn is_goal(statement: &StatementKind) -> bool {
     }
 }
 
-fn names(algorithms: &[Algorithm]) -> String {
-    list_choices(
-        &algorithms.iter().map(|algorithm| format!("`{}`", algorithm.name())).collect::<Vec<_>>(),
-    )
+/// The help for a question that was given the wrong algorithm.
+pub fn advise(algorithms: &[Algorithm]) -> String {
+    let names = algorithms.iter().map(|algorithm| format!("`{}`", algorithm.name()));
+    format!("use {}", list_choices(&names.collect::<Vec<_>>()))
 }
 
 fn algorithm(name: &Word, ask: &Ask, question: &str) -> Checked<Algorithm> {
@@ -29,9 +29,9 @@ fn algorithm(name: &Word, ask: &Ask, question: &str) -> Checked<Algorithm> {
     match Algorithm::named(text) {
         Some(algorithm) if able.contains(&algorithm) => Ok(algorithm),
         Some(_) => Err(problem(name.span, format!("`{text}` cannot answer `{question}`"))
-            .help(format!("use {}", names(able)))),
+            .help(advise(able))),
         None => Err(problem(name.span, format!("unknown algorithm `{text}`"))
-            .help(format!("use {}", names(able)))
+            .help(advise(able))
             .suggest(&text.replace('*', "star-"), Algorithm::ALL.map(Algorithm::name))),
     }
 }
@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
         self.need_subject(question, &format!("`{text}`"))?;
         let ask = self.ask(question)?;
         let using = question.using.as_ref().map(|name| algorithm(name, &ask, &text)).transpose()?;
-        let expect = question.expect.as_ref().map(|(expected, _)| match expected {
+        let expect = question.expect.as_ref().map(|expected| match expected {
             ast::Expected::Number(answer) | ast::Expected::Text(answer) => {
                 Expected::Answer(answer.clone())
             }

@@ -45,7 +45,7 @@ impl Models {
         });
         let starts = program.setup.starts.iter().map(|start| start.place);
         let mut nodes =
-            rules.exprs.within(super::rehearsal::roots(rules).into_iter().chain(starts));
+            rules.exprs.within(rules.roots().into_iter().chain(starts));
         nodes.retain(|&id| matches!(rules.exprs[id], Expr::Node(_)));
         Self {
             symbols: symbols.collect(),

@@ -4,7 +4,6 @@ use puz_model::{
     Algorithm, Along, Ask, At, Clause, Cost, Evaluator, Graph, GroundChange, Instance, Matcher,
     Question, Span, State,
 };
-use puz_syntax::list_choices;
 use search_core::Budget;
 
 use crate::read::Read;
@@ -33,14 +32,14 @@ pub fn check_question(
         && question.ask.needs_least_cost()
         && let Some((reason, span)) = why_costs_differ(instance, budget)?
     {
-        let others = question.ask.algorithms().iter().filter(|&&other| other != Algorithm::Bfs);
-        let others: Vec<_> = others.map(|other| format!("`{}`", other.name())).collect();
+        let mut others = question.ask.algorithms().to_vec();
+        others.retain(|&other| other != Algorithm::Bfs);
         return Err(Diagnostic::error(
             "`bfs` finds a least cost only where all moves cost the same",
         )
         .at(place())
         .at(program.sources.label(span).saying(reason))
-        .help(format!("use {}", list_choices(&others)))
+        .help(crate::advise(&others))
         .into());
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Meets the mistakes that every search would meet in its first step.
 
-use puz_model::{Ask, At, Clause, Expr, ExprId, Instance, Interpreter, Rules, State};
+use puz_model::{At, Clause, Expr, Instance, Interpreter, Reads, State};
 use search_core::Budget;
 
 use crate::read::Read;
@@ -9,17 +9,31 @@ pub fn rehearse(instance: &Instance, budget: &Budget) -> Read<()> {
     let rules = &*instance.model.rules;
     let mut interpreter = Interpreter::new(instance, budget);
     let (evaluator, empty) = (&mut interpreter.evaluator, State::default());
-    for id in rules.exprs.within(roots(rules)) {
-        if matches!(rules.exprs[id], Expr::Boxes(..) | Expr::Symbol(_)) && evaluator.is_constant(id)
+    let exprs = &rules.exprs;
+    let guarded = exprs.within(exprs.ids().flat_map(|id| match &exprs[id] {
+        guard @ (Expr::If { .. } | Expr::And(_) | Expr::Or(_)) => guard.children().split_off(1),
+        _ => vec![],
+    }));
+    for id in exprs.within(rules.roots()) {
+        if matches!(exprs[id], Expr::Boxes(..) | Expr::Symbol(_))
+            && guarded.binary_search(&id).is_err()
+            && evaluator.is_constant(id)
         {
             evaluator.value(id, &empty)?;
         }
     }
-    for clause in rules.operators().flat_map(|operator| &operator.clauses) {
-        if let Clause::Cost(cost) = *clause
-            && evaluator.is_constant(cost)
-        {
-            instance.model.unit.measure(&evaluator.value(cost, &empty)?).at(evaluator.span(cost))?;
+    for operator in rules.operators() {
+        let mut is_guarded = false;
+        for clause in &operator.clauses {
+            is_guarded |= matches!(clause, Clause::When(_));
+            // A guard may rule the move out for just the params that make its cost fail.
+            if let Clause::Cost(cost) = *clause
+                && evaluator.is_constant(cost)
+                && !(is_guarded && exprs.reads(cost).any_of(Reads::PARAMS))
+            {
+                let value = evaluator.value(cost, &empty)?;
+                instance.model.unit.measure(&value).at(evaluator.span(cost))?;
+            }
         }
     }
     if rules.placement().is_some() {
@@ -34,16 +48,4 @@ pub fn rehearse(instance: &Instance, budget: &Budget) -> Read<()> {
         interpreter.successors(&start)?;
     }
     Ok(())
-}
-
-/// Every outermost expression of the rules.
-pub fn roots(rules: &Rules) -> Vec<ExprId> {
-    let mut roots = rules.structure();
-    roots.extend(rules.moves().goals.iter().chain(&rules.moves().estimate));
-    roots.extend(rules.vars.iter().filter_map(|var| var.initial));
-    roots.extend(rules.questions.iter().filter_map(|question| match question.ask {
-        Ask::CountStates { filter } => filter,
-        _ => None,
-    }));
-    roots
 }

@@ -15,7 +15,8 @@ pub fn add(program: &Program, instance: &mut Instance, budget: &Budget) -> Read<
     for start in starts().filter(|start| !start.any).chain(starts().filter(|start| start.any)) {
         let state = state_for(start.place, instance);
         let mut evaluator = Evaluator::new(instance, budget);
-        let piece = evaluator.thing(start.piece, &state)?;
+        let for_label = start.piece.label.map(|label| state_for(label, instance));
+        let piece = evaluator.thing(start.piece, &for_label.unwrap_or_default())?;
         let place = evaluator.value(start.place, &state)?;
         drop(evaluator);
         let open_cell = |name: &Value| open_cell(name, start, program, instance);

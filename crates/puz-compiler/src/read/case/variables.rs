@@ -19,11 +19,13 @@ pub fn declare(program: &Program, instance: &Instance, budget: &Budget) -> Read<
         let indices = declaration.indices.iter().map(&mut domain).collect::<Read<Vec<_>>>()?;
         let range = domain(&declaration.range)?;
         let count = indices.iter().map(Domain::size).fold(1, u64::saturating_mul);
-        if slots.saturating_add(count) > limits::ITEMS {
+        // An empty index must not hide a huge one beside it.
+        let span = indices.iter().map(|index| index.size().max(1)).fold(1, u64::saturating_mul);
+        if slots.saturating_add(span) > limits::ITEMS {
             let error = Diagnostic::error("this is over the limit of 20 million variables");
             return Err(error.at(program.sources.label(declaration.span)).into());
         } else if count > 0 && range.size() == 0 {
-            let range = program.rules.show(&Value::List(range.list().clone()));
+            let range = range.show(&program.rules);
             let message = format!("`{}` has no value to take: {range} is empty", declaration.name);
             let place = program.sources.label(program.rules.exprs.span(declaration.range));
             return Err(Diagnostic::error(message).at(place).into());
@@ -50,7 +52,7 @@ pub fn initialise(program: &Program, instance: &mut Instance, budget: &Budget) -
         let (range, slots) = (&model.variables[var].range, model.variables[var].slots());
         let outside = |slot, value: &Value| {
             let (name, value) = (model.slot_name(slot), program.rules.show(value));
-            let range = program.rules.show(&Value::List(range.list().clone()));
+            let range = range.show(&program.rules);
             Diagnostic::error(format!("`{name}` starts at {value}, outside its range {range}"))
                 .at(program.sources.label(span))
                 .help("start it within the range, or widen the range")
@@ -58,7 +60,7 @@ pub fn initialise(program: &Program, instance: &mut Instance, budget: &Budget) -
         if let Some(position) = range.position(&value) {
             instance.values[slots].fill(position);
             continue;
-        } else if !matches!(value, Value::List(_)) && !slots.is_empty() {
+        } else if (declaration.indices.is_empty() || !matches!(value, Value::List(_))) && !slots.is_empty() {
             return Err(outside(slots.start, &value).into());
         }
         let assigned = model.assign(var, &[], value);

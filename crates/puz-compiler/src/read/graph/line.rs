@@ -112,6 +112,9 @@ impl<'a> Line<'a> {
             } else if name.contains(is_invisible) {
                 let message = format!("the name {} holds an invisible character", quoted(name));
                 (message, "type the name again")
+            } else if is_bare && end == 0 && self.ends_in_decimal_comma() {
+                let message = format!("{} would be one node", quoted(name));
+                (message, "write decimals with a point; if this is a name, put it in quotes")
             } else if is_bare && name.contains(' ') && name.split_whitespace().all(is_number) {
                 let message = format!("{} would be one node", quoted(name));
                 (message, "use one separator between all fields")
@@ -125,6 +128,15 @@ impl<'a> Line<'a> {
             return Err(Diagnostic::error(message).at(file.label(name)).help(help).into());
         }
         Ok(())
+    }
+
+    /// As in `Ash Birch 4,5`.
+    fn ends_in_decimal_comma(&self) -> bool {
+        let has_ends = |(ends, whole): (&str, &str)| ends.trim().contains(' ') && is_number(whole);
+        (self.separator, self.count) == (b',', 2)
+            && is_number(self.fields[1])
+            && self.fields[0].rsplit_once(' ').is_some_and(has_ends)
+            && !self.fields[0].split_whitespace().all(is_number)
     }
 
     /// As in `1: 2 3`, `(1, 2)`, `1 - 2`, `a <-> b`, `a -> b, c`, `a -> b 7` and `a,b # note`.

@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 use puz_model::{At, List, Nodes, Value};
-use search_core::Budget;
+use search_core::{Budget, members};
 
 use super::admit;
 use super::edges::NAMED;
@@ -83,14 +83,16 @@ pub fn look_up(
 /// The nodes that the ends name, in order. Each end becomes its node's place.
 pub fn gather(ends: &mut [u32], names: Vec<Value>, budget: &Budget) -> Read<Nodes> {
     let numbers = Numbers::among(ends, budget)?;
+    let greatest = numbers.iter().last();
+    let count = greatest.map_or(0, |last| numbers.rank(last) + 1);
     if names.is_empty()
-        && let (Some(first), Some(last)) = (numbers.iter().next(), numbers.greatest)
-        && last - first + 1 == numbers.count
+        && let (Some(first), Some(last)) = (numbers.iter().next(), greatest)
+        && last - first + 1 == count
     {
         ends.iter_mut().for_each(|end| *end -= first);
         return Ok(Nodes::new(List::Range { first: first.into(), last: last.into() }));
     }
-    budget.admit::<[Value; 3]>(numbers.count as usize + names.len())?;
+    budget.admit::<[Value; 3]>(count as usize + names.len())?;
     let all = numbers.iter().map(|number| Value::Int(number.into())).chain(names);
     let mut all: Vec<(Value, usize)> = all.zip(0..).collect();
     if all.iter().all(|(name, _)| matches!(name, Value::Int(_))) {
@@ -103,45 +105,54 @@ pub fn gather(ends: &mut [u32], names: Vec<Value>, budget: &Budget) -> Read<Node
     for batch in ends.chunks_mut(BATCH) {
         budget.poll()?;
         for end in batch {
-            let named = end.checked_sub(NAMED).map(|at| numbers.count + at);
+            let named = end.checked_sub(NAMED).map(|at| count + at);
             *end = places[named.unwrap_or_else(|| numbers.rank(*end)) as usize];
         }
     }
     Ok(Nodes::new(List::Items(all.into_iter().map(|(name, _)| name).collect())))
 }
 
-/// A set of numbers, a bit each, that knows how many lie below any one.
-struct Numbers {
-    words: Vec<u64>,
-    before: Vec<u32>,
-    count: u32,
-    greatest: Option<u32>,
+/// A set of numbers that knows how many lie below any one.
+enum Numbers {
+    /// A bit for each, and how many come before each word.
+    Dense { words: Vec<u64>, before: Vec<u32> },
+    /// In order.
+    Sparse(Vec<u32>),
 }
 
 impl Numbers {
     fn among(ends: &[u32], budget: &Budget) -> Read<Self> {
         let numbers = || ends.iter().copied().filter(|&end| end < NAMED);
-        let greatest = numbers().max();
-        let mut words = budget.filled(0u64, greatest.map_or(0, |last| last as usize / 64 + 1))?;
+        let length = numbers().max().map_or(0, |last| last as usize / 64 + 1);
+        if length > 16 * ends.len() {
+            let mut sorted: Vec<_> = numbers().collect();
+            sorted.sort_unstable();
+            sorted.dedup();
+            return Ok(Self::Sparse(sorted));
+        }
+        let mut words = budget.filled(0u64, length)?;
         numbers().for_each(|number| words[number as usize / 64] |= 1 << (number % 64));
-        let mut count = 0;
-        let running = |word: &u64| {
-            count += word.count_ones();
-            count - word.count_ones()
+        let running = |count: &mut u32, word: &u64| {
+            Some(std::mem::replace(count, *count + word.count_ones()))
         };
-        let before = words.iter().map(running).collect();
-        Ok(Self { words, before, count, greatest })
+        Ok(Self::Dense { before: words.iter().scan(0, running).collect(), words })
     }
 
     fn rank(&self, number: u32) -> u32 {
-        let at = number as usize / 64;
-        self.before[at] + (self.words[at] & !(u64::MAX << (number % 64))).count_ones()
+        match self {
+            Self::Dense { words, before } => {
+                let at = number as usize / 64;
+                before[at] + (words[at] & !(u64::MAX << (number % 64))).count_ones()
+            }
+            Self::Sparse(sorted) => sorted.partition_point(|&other| other < number) as u32,
+        }
     }
 
     fn iter(&self) -> impl Iterator<Item = u32> {
-        let filled = self.words.iter().zip((0..).step_by(64)).filter(|(word, _)| **word != 0);
-        filled.flat_map(|(word, base): (_, u32)| {
-            (0..64).filter(move |bit| word >> bit & 1 != 0).map(move |bit| base + bit)
-        })
+        let (words, sorted): (&[u64], &[u32]) = match self {
+            Self::Dense { words, .. } => (words, &[]),
+            Self::Sparse(sorted) => (&[], sorted),
+        };
+        members(words).map(|number| number as u32).chain(sorted.iter().copied())
     }
 }

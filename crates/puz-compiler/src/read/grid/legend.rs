@@ -59,6 +59,12 @@ pub fn evaluate(constants: &Constants) -> Read<Legend> {
     let (mut entries, mut errors) = (vec![], vec![]);
     let mut owners: HashMap<Symbol, (usize, &Item)> = HashMap::new();
     let mut meter = constants.budget.meter();
+    // Ranges may overlap where a single symbol overrides both.
+    let singles = items.iter().filter_map(|item| match &item.run {
+        Run::One(symbol) => Some((symbol, item.rank())),
+        _ => None,
+    });
+    let singles: HashMap<_, _> = singles.collect();
     for item in &items {
         let content = content(item.line, constants)?;
         let mut clash = None;
@@ -75,7 +81,10 @@ pub fn evaluate(constants: &Constants) -> Read<Legend> {
                     if owner.rank() < item.rank() {
                         taken.insert((place, item));
                         entries[place].1 = content;
-                    } else if owner.rank() == item.rank() && !std::ptr::eq(owner.line, item.line) {
+                    } else if owner.rank() == item.rank()
+                        && !std::ptr::eq(owner.line, item.line)
+                        && singles.get(&symbol).is_none_or(|&rank| rank <= item.rank())
+                    {
                         clash.get_or_insert_with(|| twice(&symbol, owner, item, constants));
                     }
                 }

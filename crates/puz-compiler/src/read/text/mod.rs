@@ -72,7 +72,7 @@ impl Deref for Text<'_> {
 
 /// Where a slice of `whole` begins.
 pub fn offset(whole: &str, part: &str) -> usize {
-    part.as_ptr().addr() - whole.as_ptr().addr()
+    whole.substr_range(part).expect("a slice of the text").start
 }
 
 pub fn first_line(text: &str) -> &str {

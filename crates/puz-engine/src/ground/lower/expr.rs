@@ -206,7 +206,9 @@ impl<'a> Lowering<'a> {
         let Some((binder, rest)) = binders.split_first() else {
             return visit(self, outer).map(|()| true);
         };
-        if rest.len() > puz_model::limits::NESTING {
+        /// Each is a level of recursion.
+        const MOST_BINDERS: usize = 256;
+        if rest.len() > MOST_BINDERS {
             return super::unfit("a `for` has very many names");
         }
         let list = self.under(outer, |this| {

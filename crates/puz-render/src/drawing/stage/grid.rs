@@ -188,11 +188,10 @@ impl<'a> GridStage<'a> {
             let sprite = self.ground_sprite(ground, false);
             camera.show((Layer::Ground, cell as usize), sprite, self.centre(cell));
         }
-        for block in &scene.state.blocks {
-            let code = scene.block_code(block.cells[0]).unwrap_or_default();
+        for (block, code) in scene.blocks() {
             let colour = self.wardrobe.block_colour(block.kind, code);
             let mut marks = vec![self.block_outline(block).fill(colour)];
-            let symbol = scene.symbol(block.cells[0]).to_string();
+            let symbol = scene.model.legend[code].symbol.as_ref().map_or_default(ToString::to_string);
             let ink = colour.lettering().towards(colour, 25);
             marks.extend(lettering(&symbol, self.cell, 32, ink).map(Mark::from));
             camera.show((Layer::Block, code as usize), marks, self.centre(block.cells[0]));
@@ -256,8 +255,7 @@ impl<'a> GridStage<'a> {
         let grounds = state.ground.iter().map(|&(at, ground)| (at, wardrobe.ground_colour(ground)));
         let pieces = state.pieces.iter().filter(|_| !has_dots);
         let pieces = pieces.map(|&(at, piece)| (at, wardrobe.piece_colour(piece)));
-        let blocks = state.blocks.iter().flat_map(|block| {
-            let code = scene.block_code(block.cells[0]).unwrap_or_default();
+        let blocks = scene.blocks().flat_map(|(block, code)| {
             block.cells.iter().map(move |&at| (at, wardrobe.block_colour(block.kind, code)))
         });
         let mut sprite = self.backdrop.clone().unwrap_or_default();

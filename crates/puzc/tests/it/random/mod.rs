@@ -17,7 +17,7 @@ use std::panic::catch_unwind;
 use std::sync::LazyLock;
 
 use puzc::model::{Instance, Interpreter, State};
-use puzc::{Inputs, Options, Puzzle};
+use puzc::{Inputs, Puzzle};
 use search_core::Budget;
 
 use self::puzzles::sample;
@@ -50,7 +50,7 @@ fn for_seeds(usual: Range<u64>, check: fn(u64) -> bool) -> f64 {
 /// The puzzle's own case, unless the dice made a mistake that the compiler finds.
 fn instance_of(source: &str) -> Option<Instance> {
     let puzzle = Puzzle::from_text(source).ok()?;
-    let reader = puzzle.reader(Inputs::default(), &Options::default()).ok()?;
+    let reader = puzzle.reader(Inputs::default()).ok()?;
     let case = reader.cases(&UNLIMITED).next()?;
     reader.build(&case, &UNLIMITED).ok()
 }
