@@ -22,25 +22,33 @@ impl<T> Kept<T> {
     }
 }
 
-/// The result that was made last, for the next case that it suits.
-pub struct Latest<T>(Mutex<Option<Arc<T>>>);
+/// The results that were used last, for the next cases that they suit.
+pub struct Recent<T>(Mutex<Vec<Arc<T>>>);
 
-impl<T> Default for Latest<T> {
+impl<T> Default for Recent<T> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<T> Latest<T> {
-    pub fn get(&self) -> Option<Arc<T>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+impl<T> Recent<T> {
+    pub fn find(&self, suits: impl Fn(&T) -> bool) -> Option<Arc<T>> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let place = known.iter().position(|result| suits(result))?;
+        known[..=place].rotate_right(1);
+        Some(Arc::clone(&known[0]))
     }
 
-    pub fn keep(&self, result: T) -> Arc<T> {
-        let result = Arc::new(result);
-        let kept = Arc::clone(&result);
-        let _dropped_once_unlocked =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).replace(kept);
+    /// Gives the result, or its like if another thread has kept one meanwhile.
+    pub fn keep(&self, result: T, most: usize, are_alike: impl Fn(&T, &T) -> bool) -> Arc<T> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(other) = known.iter().find(|other| are_alike(other, &result)) {
+            return Arc::clone(other);
+        }
+        let (result, kept) = (Arc::new(result), known.len().min(most - 1));
+        let _dropped_once_unlocked = known.split_off(kept);
+        known.insert(0, Arc::clone(&result));
+        drop(known);
         result
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::token::{LINE_ENDS, CURLY_DOUBLE_QUOTES, Class, PICTURE_QUOTES, Token, tokens};
+use crate::token::{CURLY_DOUBLE_QUOTES, Class, LINE_ENDS, PICTURE_QUOTES, Token, tokens};
 use crate::{MAX_NESTING, Span, SyntaxError, mistakes};
 
 /// Text that is ready for the grammar.

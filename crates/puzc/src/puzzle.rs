@@ -103,7 +103,7 @@ impl Puzzle {
             for check in checks.chain([reader.rehearse(&instance, budget)]) {
                 check.or_else(|failure| note(failure.into()))?;
             }
-            reader.warnings(&instance, budget).into_iter().for_each(found);
+            reader.warnings(case, &instance, budget).into_iter().for_each(found);
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(count)

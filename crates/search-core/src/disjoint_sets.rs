@@ -46,6 +46,11 @@ impl DisjointSets {
         }
     }
 
+    /// For each member, the least of its set.
+    pub fn roots(mut self) -> Vec<u32> {
+        (0..self.parents.len() as u32).map(|member| self.find(member)).collect()
+    }
+
     /// Moves the weight of every member to the least member of its set.
     pub fn pool(&mut self, weights: &mut [u32]) {
         let parents = &mut self.parents[..];

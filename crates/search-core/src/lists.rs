@@ -108,7 +108,7 @@ impl Lists<usize> {
 
 impl Lists<Node> {
     /// The fewest steps from any of `roots` to each node; `u32::MAX` where there is no way.
-    pub(crate) fn distances(
+    pub fn distances(
         &self,
         roots: impl IntoIterator<Item = Node>,
         budget: &Budget,

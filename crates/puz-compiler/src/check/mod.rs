@@ -11,11 +11,11 @@ mod statement;
 mod types;
 mod warnings;
 
-pub use statement::questions::advise;
 use hashbrown::HashMap;
 use puz_model::{ExprId, Rules};
 use puz_syntax::Span;
 use puz_syntax::ast::{ClauseKind, ExprKind, InputKind, StatementKind, Subject};
+pub use statement::questions::advise;
 
 use self::arena::Arena;
 use self::definitions::Definitions;

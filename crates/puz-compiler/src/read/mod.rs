@@ -26,7 +26,7 @@ use self::params::Params;
 pub use self::problem::Failure;
 use self::problem::Read;
 use self::text::Text;
-use crate::{Diagnostic, InputKind, Label, Program, Source};
+use crate::{Diagnostic, InputItem, InputKind, Label, Program, Source};
 
 /// What a user gives besides the puzzle.
 #[derive(Debug, Default)]
@@ -148,9 +148,20 @@ impl Reader {
     }
 
     /// What is probably a slip in this case.
-    pub fn warnings(&self, instance: &Instance, budget: &Budget) -> Vec<Diagnostic> {
+    pub fn warnings(&self, case: &Case, instance: &Instance, budget: &Budget) -> Vec<Diagnostic> {
         let is_own = self.files.is_empty() && self.board.is_none();
-        self.watched.warnings(&self.program, instance, is_own, budget)
+        let mut warnings = self.watched.warnings(&self.program, instance, is_own, budget);
+        let setup = &self.program.setup;
+        let is_in_case = setup.input.is_none() || self.item_that_reads_board().is_some();
+        // A board that the cases share is looked at once.
+        if let Some(graph) = instance.model.board.graph().filter(|_| is_in_case || case.number == 1)
+        {
+            let file = self.files.get(case.number - 1).map(Text::whole);
+            let in_case = case.text.or(file).filter(|_| is_in_case);
+            let text = self.board.as_ref().map(Text::whole).or(in_case);
+            warnings.extend(graph::lookalikes(&graph.nodes, text, &self.program, budget));
+        }
+        warnings
     }
 
     /// Finds the mistakes that every search would meet, without searching.
@@ -163,12 +174,15 @@ impl Reader {
         setup.needs_board && setup.board.is_none() && self.board.is_none()
     }
 
+    fn item_that_reads_board(&self) -> Option<&InputItem> {
+        use InputKind::*;
+        let mut items = self.program.setup.input.iter().flatten();
+        items.find(|item| matches!(item.kind, Grid(_) | Edges(_) | Matrix(_) | Distances(_)))
+    }
+
     fn misfit(&self) -> Option<Diagnostic> {
         let (setup, sources) = (&self.program.setup, &self.program.sources);
-        let reads_board = setup.input.iter().flatten().find(|item| {
-            use InputKind::*;
-            matches!(item.kind, Grid(_) | Edges(_) | Matrix(_) | Distances(_))
-        });
+        let reads_board = self.item_that_reads_board();
         let holds_boards = !self.files.is_empty() && setup.input.is_none();
         let needs_legend = (holds_boards || self.board.is_some()) && !setup.is_graph;
         let two_boards =
@@ -193,7 +207,8 @@ impl Reader {
             && !self.files.is_empty()
             && reads_board.is_none()
         {
-            let mut error = Diagnostic::error("this puzzle has no board, and its `input` reads none");
+            let mut error =
+                Diagnostic::error("this puzzle has no board, and its `input` reads none");
             error.labels.extend(items.first().map(|item| sources.label(item.span)));
             Some(error.help("add a `grid` or a `graph`, or give one with `--board`"))
         } else {

@@ -61,8 +61,12 @@ fn random_text_gives_cases_or_errors() {
     let pieces =
         "0|1|2|3|15|-|.|#|@|E|é|山|\n|\n|\n| | |\t|,|;|\"|'|//|->|--|:|?|\r|\u{C}".split('|');
     let pieces: Vec<_> = pieces.collect();
-    let grids =
-        ["", "input n, grid n by 2", "input grid 1 by 2, goal 1 by 2", "input skip, n, rest"];
+    let grids = [
+        "",
+        "input n, grid n by 2",
+        "input grid 1 by 2, goal 1 by 2",
+        "grid 1 by 1; input skip, n, rest",
+    ];
     let graphs = ["", "input n, edges n", "input edges 1", "input n, matrix n"];
     let grids =
         [MAZE, DIGITS, TILES, SPACED].into_iter().flat_map(|l| grids.map(|input| (l, input)));

@@ -5,6 +5,7 @@ use std::ops::Range;
 use hashbrown::{HashMap, HashSet};
 use puz_model::{Grid, Instance, Pair, Picture};
 
+use super::terms::wrapped;
 use super::{Arithmetic, Op, Term, Terms, View};
 
 type Register = u32;
@@ -269,7 +270,7 @@ impl Bytecode {
                 Instruction::If(condition, then, otherwise) => {
                     read(if read(condition) != 0 { then } else { otherwise })
                 }
-                Instruction::Wrap { term, size } => (read(term) - 1).rem_euclid(read(size)) + 1,
+                Instruction::Wrap { term, size } => wrapped(read(term), read(size)),
                 Instruction::Distinct { first, count } => {
                     let value = |at: u32| registers[read(first + at) as usize];
                     (1..count)

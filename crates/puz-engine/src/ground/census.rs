@@ -2,7 +2,7 @@
 
 use puz_model::{Clause, KindId, Matcher, Operator, Pattern, PieceWrite, Places, Rules, Write};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Census {
     touched: Vec<bool>,
     unconserved: Vec<bool>,

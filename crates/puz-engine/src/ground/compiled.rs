@@ -1,19 +1,22 @@
 //! A system and its bytecode, kept for the next case.
 
 use std::any::Any;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use puz_model::{Attachments, Legend, Unit};
 use search_core::{Budget, Limit};
 
 use super::{MachineCode, Rewrites, Style, System, View};
 use crate::Job;
+use crate::kept::Recent;
 use crate::method::Refusal;
 
 const KEPT: usize = 32;
 
 pub struct Compiled {
     pub system: System,
+    /// What was asked for.
+    key: Key,
     code: OnceLock<MachineCode>,
     rewrites: OnceLock<Option<Arc<Rewrites>>>,
     attachments: Attachments,
@@ -35,10 +38,6 @@ impl PartialEq for SameLegend {
     }
 }
 
-/// The latest systems, each under what was asked for.
-#[derive(Default)]
-struct Recent(Mutex<Vec<(Key, Arc<Compiled>)>>);
-
 impl Compiled {
     pub fn of(job: Job, style: Style) -> Result<Arc<Self>, Refusal> {
         Self::of_view(job, View::new(job.instance, style, job.budget)?)
@@ -48,34 +47,25 @@ impl Compiled {
         let model = job.model();
         // A variable's range may follow the terrain.
         let is_common = view.style == Style::CellsOfAnyTerrain && model.variables.is_empty();
-        let recent: Arc<Recent> =
+        let recent: Arc<Recent<Self>> =
             if is_common { model.rules.attachments.get() } else { model.attached() };
         let setting =
             || (job.instance.params.clone(), model.unit, SameLegend(Arc::clone(&model.legend)));
         let key = Key { setting: is_common.then(setting), view };
-        let lock = || recent.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let find = |known: &[(Key, Arc<Self>)]| {
-            known.iter().find(|entry| entry.0 == key).map(|entry| Arc::clone(&entry.1))
-        };
-        if let Some(compiled) = find(&lock()) {
+        if let Some(compiled) = recent.find(|known| known.key == key) {
             return Ok(compiled);
         }
-        let system = System::new(job.instance, key.view.clone(), job.budget)?;
-        let compiled = Arc::new(Self {
-            system,
+        let compiled = Self {
+            system: System::new(job.instance, key.view.clone(), job.budget)?,
+            key,
             code: OnceLock::new(),
             rewrites: OnceLock::new(),
             attachments: Attachments::default(),
-        });
-        let mut known = lock();
-        // Another thread may have made it meanwhile, and cases should share what they attach.
-        if let Some(compiled) = find(&known) {
-            return Ok(compiled);
-        } else if compiled.system.shareable {
-            known.insert(0, (key, Arc::clone(&compiled)));
-            known.truncate(KEPT);
-        }
-        Ok(compiled)
+        };
+        Ok(match compiled.system.shareable {
+            true => recent.keep(compiled, KEPT, |one, other| one.key == other.key),
+            false => Arc::new(compiled),
+        })
     }
 
     pub fn code(&self) -> &MachineCode {

@@ -2,149 +2,15 @@
 
 use std::ops::Range;
 
-use hashbrown::HashMap;
 use puz_model::{Cost, Instance};
-pub use search_core::packed::Failed;
+use search_core::packed::{Failed, Trouble};
+use search_core::{Budget, Meter};
 
-use super::{Action, Bytecode, FieldId, Routine, System, Term, Terms, Terrain, View};
+use super::agenda::{ActionCode, Agenda};
+use super::{Bytecode, FieldId, Routine, System, Term, Terrain, View};
 
 /// Past this it may be a loop, which the interpreter can name.
 pub const MOST_AUTOS: usize = 1 << 20;
-
-#[derive(Debug)]
-struct ActionCode {
-    /// Passes if it fails.
-    fails: Option<Routine>,
-    apply: Routine,
-    effects: Vec<(FieldId, usize)>,
-    cost: usize,
-    from: [usize; 2],
-    binding: usize,
-    along_edges: Option<usize>,
-}
-
-/// Actions, filed under a value that some field must have for them to match.
-#[derive(Debug, Default)]
-struct Agenda {
-    prelude: Routine,
-    actions: Vec<ActionCode>,
-    unfiled: Vec<u32>,
-    /// Each field, and where the lists for its values begin in `filed`, less its lowest value.
-    keys: Vec<(FieldId, i64)>,
-    filed: Vec<Range<u32>>,
-    entries: Vec<u32>,
-}
-
-impl Agenda {
-    fn new(
-        actions: &[Action],
-        is_wanted: &dyn Fn(usize) -> bool,
-        system: &System,
-        code: &mut Bytecode,
-    ) -> Self {
-        let (terms, view) = (&system.terms, &system.view);
-        let mut agenda = Self {
-            prelude: code.prelude(terms, &dear_and_common(actions, system)),
-            ..Self::default()
-        };
-        let mut lists: HashMap<FieldId, Vec<Vec<u32>>> = HashMap::new();
-        for (index, action) in (0..).zip(actions) {
-            let results: Vec<_> = action
-                .effects
-                .iter()
-                .map(|effect| effect.1)
-                .chain([action.cost])
-                .chain(action.from)
-                .collect();
-            agenda.actions.push(ActionCode {
-                fails: (action.fails != Term::FALSE)
-                    .then(|| code.routine(terms, action.fails, &[])),
-                apply: code.routine(terms, action.guard, &results),
-                effects: action
-                    .effects
-                    .iter()
-                    .map(|&(field, term)| (field, code.register(terms, term)))
-                    .collect(),
-                cost: code.register(terms, action.cost),
-                from: action.from.map(|term| code.register(terms, term)),
-                binding: action.binding,
-                along_edges: action.along_edges,
-            });
-            match key(action, system) {
-                _ if !is_wanted(index as usize) => {}
-                Some((field, values)) => {
-                    let bounds = view.fields[field].1;
-                    let lists =
-                        lists.entry(field).or_insert_with(|| vec![vec![]; bounds.size() as usize]);
-                    values
-                        .into_iter()
-                        .for_each(|value| lists[(value - bounds.low) as usize].push(index));
-                }
-                None => agenda.unfiled.push(index),
-            }
-        }
-        for (field, lists) in lists.into_iter().collect::<std::collections::BTreeMap<_, _>>() {
-            agenda.keys.push((field, agenda.filed.len() as i64 - view.fields[field].1.low));
-            for list in lists {
-                agenda
-                    .filed
-                    .push(agenda.entries.len() as u32..(agenda.entries.len() + list.len()) as u32);
-                agenda.entries.extend(list);
-            }
-        }
-        agenda
-    }
-
-    /// The actions that may match, in order.
-    #[inline]
-    fn candidates(&self, registers: &[i64], candidates: &mut Vec<u32>) {
-        candidates.clone_from(&self.unfiled);
-        for &(field, shift) in &self.keys {
-            let list = &self.filed[(registers[field] + shift) as usize];
-            list.clone().for_each(|entry| candidates.push(self.entries[entry as usize]));
-        }
-        candidates.sort_unstable();
-    }
-}
-
-/// The field test of an action that is likely to pass least often, with the values that pass it.
-fn key(action: &Action, system: &System) -> Option<(FieldId, Vec<i64>)> {
-    let (terms, view) = (&system.terms, &system.view);
-    let tests =
-        terms.conjuncts(if action.fails == Term::FALSE { action.guard } else { action.matched });
-    let keys = tests.into_iter().filter_map(|test| {
-        let field = terms.only_field(test)?;
-        let bounds = view.fields.get(field).filter(|field| field.1.size() <= Terms::SMALL)?.1;
-        Some((
-            field,
-            bounds.values().filter(|&value| terms.value_at(test, value) == 1).collect::<Vec<_>>(),
-        ))
-    });
-    // Most cells are empty more often than not.
-    keys.min_by_key(|(_, values)| (values.contains(&0), values.len()))
-}
-
-/// The long terms that several actions use, and that are best computed once for a state.
-fn dear_and_common(actions: &[Action], system: &System) -> Vec<Term> {
-    const LONG: usize = 12;
-    let (terms, mut uses) = (&system.terms, HashMap::<Term, usize>::new());
-    for action in actions.iter().filter(|action| action.along_edges.is_none()) {
-        let tests =
-            [action.guard, action.fails].into_iter().flat_map(|truth| terms.conjuncts(truth));
-        let inner = terms.within_terms(tests.chain(action.effects.iter().map(|effect| effect.1)));
-        inner
-            .into_iter()
-            .filter(|&term| terms[term].operands().len() >= LONG)
-            .for_each(|term| *uses.entry(term).or_default() += 1);
-    }
-    let mut common: Vec<_> = uses
-        .into_iter()
-        .filter(|&(_, uses)| uses > 1 && 2 * uses > actions.len())
-        .map(|entry| entry.0)
-        .collect();
-    common.sort_unstable();
-    common
-}
 
 /// A system, compiled. Threads and cases may share it.
 #[derive(Debug)]
@@ -193,10 +59,16 @@ pub struct Machine<'a> {
     auto_candidates: Vec<u32>,
     /// What the next auto sets.
     changes: Vec<(FieldId, i64)>,
+    meter: Meter<'a>,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(code: &'a MachineCode, view: &'a View, instance: &'a Instance) -> Self {
+    pub fn new(
+        code: &'a MachineCode,
+        view: &'a View,
+        instance: &'a Instance,
+        budget: &'a Budget<'a>,
+    ) -> Self {
         let (current, next) = (code.move_code.registers(), code.settle_code.registers());
         Self {
             code,
@@ -208,6 +80,7 @@ impl<'a> Machine<'a> {
             candidates: vec![],
             auto_candidates: vec![],
             changes: vec![],
+            meter: budget.meter(),
         }
     }
 
@@ -219,7 +92,10 @@ impl<'a> Machine<'a> {
 
     /// Visits each legal move's index in the system, the fields that it leads to, and its cost.
     #[inline]
-    pub fn successors(&mut self, mut visit: impl FnMut(usize, &[i64], Cost)) -> Result<(), Failed> {
+    pub fn successors(
+        &mut self,
+        mut visit: impl FnMut(usize, &[i64], Cost),
+    ) -> Result<(), Trouble> {
         let (code, view, count) = (self.code, self.view, self.view.fields.len());
         code.move_code.run(&code.moves.prelude, &mut self.current, &self.terrain);
         code.moves.candidates(&self.current, &mut self.candidates);
@@ -253,22 +129,23 @@ impl<'a> Machine<'a> {
     }
 
     /// Makes the autos, and says whether every `require` then holds.
-    fn settle(&mut self) -> Result<bool, Failed> {
+    fn settle(&mut self) -> Result<bool, Trouble> {
         let code = self.code;
         for _ in 0..MOST_AUTOS {
             if !self.find_auto()? {
                 let mut holds =
                     |routine| code.settle_code.run(routine, &mut self.next, &self.terrain);
                 return if holds(&code.require_fails) {
-                    Err(Failed)
+                    Err(Trouble::Failed)
                 } else {
                     Ok(holds(&code.require))
                 };
             }
             self.changes.iter().for_each(|&(field, value)| self.next[field] = value);
             self.view.sort_tokens(&mut self.next);
+            self.meter.work(1)?;
         }
-        Err(Failed)
+        Err(Trouble::Failed)
     }
 
     /// Notes the changes of the first auto that makes any, and says whether there is one.

@@ -8,6 +8,7 @@
 //! Terms never fail. What could go wrong is a term of its own, `fails`. Where that holds, [`blame`]
 //! asks the interpreter for the fault; if it finds none, the method steps aside.
 
+mod agenda;
 mod blame;
 mod bytecode;
 mod census;
@@ -22,12 +23,12 @@ mod terms;
 mod tester;
 mod view;
 
-pub use blame::blame;
+pub use blame::{Suspect, blame};
 pub use bytecode::{Bytecode, Routine, Terrain};
 pub use census::Census;
 pub use compiled::Compiled;
 pub use lower::{Checked, Lowering, Scene};
-pub use machine::{Failed, MOST_AUTOS, Machine, MachineCode};
+pub use machine::{MOST_AUTOS, Machine, MachineCode};
 pub use palette::{Palette, Part};
 pub use reach::{ValueSet, reachable};
 pub use rewrites::{Knowledge, Place, Reach, Rewrites, Rule, Symbol, Symbols, Write};

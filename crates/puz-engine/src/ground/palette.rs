@@ -16,7 +16,7 @@ pub struct Part {
     pub place: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Palette {
     /// In order. Code 0 is no piece, and these follow.
     parts: Vec<Part>,

@@ -1,5 +1,7 @@
 //! The values that each field can ever have, found as if fields were independent.
 
+use search_core::{Budget, Limit};
+
 use super::{Action, Bounds, System, Term, Terms};
 
 /// Some of a field's values. A field with very many is taken to have them all.
@@ -62,9 +64,13 @@ impl ValueSet {
 }
 
 /// Grows each field's starting values until no action adds to them.
-pub fn reachable(system: &System, mut sets: Vec<ValueSet>) -> Vec<ValueSet> {
-    let terms = &system.terms;
-    let actions: Vec<_> = system.moves.iter().chain(&system.autos).collect();
+pub fn reachable(
+    system: &System,
+    mut sets: Vec<ValueSet>,
+    budget: &Budget,
+) -> Result<Vec<ValueSet>, Limit> {
+    let (terms, mut meter) = (&system.terms, budget.meter());
+    let actions: Vec<_> = system.actions().collect();
     let mut readers = vec![vec![]; sets.len() + 2];
     for (index, action) in actions.iter().enumerate() {
         let read = terms
@@ -76,6 +82,7 @@ pub fn reachable(system: &System, mut sets: Vec<ValueSet>) -> Vec<ValueSet> {
     let (mut waiting, mut is_waiting): (std::collections::VecDeque<_>, _) =
         ((0..actions.len()).collect(), vec![true; actions.len()]);
     while let Some(index) = waiting.pop_front() {
+        meter.work(16 + actions[index].effects.len() as u64)?;
         is_waiting[index] = false;
         for (field, values) in outcomes(terms, actions[index], &sets) {
             if sets[field].extend(values) {
@@ -87,25 +94,28 @@ pub fn reachable(system: &System, mut sets: Vec<ValueSet>) -> Vec<ValueSet> {
             }
         }
     }
-    sets
+    Ok(sets)
 }
 
 /// What an action may give to each field that it sets.
 fn outcomes(terms: &Terms, action: &Action, sets: &[ValueSet]) -> Vec<(usize, Vec<i64>)> {
-    let tests = terms.conjuncts(action.guard);
+    let with_field = |test| Some((terms.only_field(test)?, test));
+    let mut tests: Vec<_> =
+        terms.conjuncts(action.guard).into_iter().filter_map(with_field).collect();
+    tests.sort_unstable();
     let allowed = |term: Term| {
         let field = terms
             .only_field(term)
             .filter(|&field| sets.get(field).is_some_and(|set| set.members.is_some()))?;
-        let own: Vec<_> =
-            tests.iter().filter(|&&test| terms.only_field(test) == Some(field)).collect();
-        Some(
-            sets[field]
-                .values()
-                .filter(move |&value| own.iter().all(|&&test| terms.value_at(test, value) == 1)),
-        )
+        let later = &tests[tests.partition_point(|test| test.0 < field)..];
+        let own = &later[..later.partition_point(|test| test.0 == field)];
+        let passes = move |&value: &i64| own.iter().all(|test| terms.value_at(test.1, value) == 1);
+        Some(sets[field].values().filter(passes))
     };
-    if tests.iter().any(|&test| allowed(test).is_some_and(|mut values| values.next().is_none())) {
+    if tests
+        .iter()
+        .any(|&(_, test)| allowed(test).is_some_and(|mut values| values.next().is_none()))
+    {
         return vec![];
     }
     let listed = action.effects.iter().filter(|effect| sets[effect.0].members.is_some());

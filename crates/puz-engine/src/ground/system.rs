@@ -1,7 +1,7 @@
 //! A model's moves, autos and `require`s, lowered.
 
 use puz_model::{ExprId, GroundChange, Instance, Pair};
-use search_core::Budget;
+use search_core::{Budget, Limit};
 
 use super::{
     Bounds, Checked, Field, FieldId, Lowering, Scene, Style, Term, Terms, ValueSet, View, reachable,
@@ -87,7 +87,7 @@ impl System {
             return Ok(system);
         }
         // Most floors and walls cannot change after all, and the rules are simpler once that is known.
-        Self::lower(instance, system.settled_view(instance), budget)
+        Self::lower(instance, system.settled_view(instance, budget)?, budget)
     }
 
     fn lower(instance: &Instance, view: View, budget: &Budget) -> Result<Self, Refusal> {
@@ -104,7 +104,7 @@ impl System {
     }
 
     /// The view with each field's bounds drawn in to what any case of the model can reach.
-    fn settled_view(&self, instance: &Instance) -> View {
+    fn settled_view(&self, instance: &Instance, budget: &Budget) -> Result<View, Limit> {
         let (model, mut view) = (&instance.model, self.view.clone());
         let start = |&(field, bounds): &(Field, Bounds)| match field {
             Field::Ground(cell) => {
@@ -113,15 +113,20 @@ impl System {
             Field::Piece(cell) if model.is_wall(model.ground(cell)) => ValueSet::of(bounds, [0]),
             _ => ValueSet::every(bounds),
         };
-        let reached = reachable(self, view.fields.iter().map(start).collect());
+        let reached = reachable(self, view.fields.iter().map(start).collect(), budget)?;
         view.fields.iter_mut().zip(reached).for_each(|(field, values)| field.1 = values.hull());
-        view
+        Ok(view)
+    }
+
+    /// The moves, and then the autos.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> + Clone {
+        self.moves.iter().chain(&self.autos)
     }
 
     /// Whether no move, auto or `require` can fail in any state.
     pub fn never_fails(&self) -> bool {
         self.require.fails == Term::FALSE
-            && self.moves.iter().chain(&self.autos).all(|action| action.fails == Term::FALSE)
+            && self.actions().all(|action| action.fails == Term::FALSE)
     }
 }
 
@@ -129,8 +134,7 @@ impl System {
 #[derive(Debug)]
 pub struct Condition {
     pub terms: Terms,
-    pub holds: Term,
-    pub fails: Term,
+    pub truth: Checked,
 }
 
 impl Condition {
@@ -156,7 +160,7 @@ impl Condition {
     ) -> Result<Self, Refusal> {
         let mut lowering = Lowering::new(instance, view, budget);
         let scene = lowering.scene()?;
-        let Checked { value, fails } = lower(&mut lowering, &scene)?;
-        Ok(Self { terms: lowering.terms, holds: value, fails })
+        let truth = lower(&mut lowering, &scene)?;
+        Ok(Self { terms: lowering.terms, truth })
     }
 }

@@ -2,7 +2,9 @@
 
 use puz_model::Instance;
 
-use super::{Bytecode, Checked, Condition, Failed, FieldId, Routine, Terms, Terrain, View};
+use search_core::packed::Failed;
+
+use super::{Bytecode, Checked, FieldId, Routine, Terms, Terrain, View};
 
 /// A [`Condition`], compiled, with registers of its own.
 #[derive(Clone)]
@@ -16,12 +18,7 @@ pub struct Tester<'a> {
 }
 
 impl<'a> Tester<'a> {
-    pub fn new(condition: &Condition, view: &View, instance: &'a Instance) -> Self {
-        let truth = Checked { value: condition.holds, fails: condition.fails };
-        Self::of(&condition.terms, truth, view, instance)
-    }
-
-    pub fn of(terms: &Terms, truth: Checked, view: &View, instance: &'a Instance) -> Self {
+    pub fn new(terms: &Terms, truth: Checked, view: &View, instance: &'a Instance) -> Self {
         let mut code = Bytecode::new(view);
         let [fails, holds] = [truth.fails, truth.value].map(|term| code.routine(terms, term, &[]));
         let read = terms.fields([truth.value, truth.fails]);

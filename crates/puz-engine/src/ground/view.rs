@@ -14,7 +14,7 @@ use crate::method::Refusal;
 /// An index into [`View::fields`].
 pub type FieldId = usize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
     /// The position of a variable's value in its range. These come first, so a slot is its field.
     Var(Slot),
@@ -26,7 +26,7 @@ pub enum Field {
     Col(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// A field for each cell says what is there, and there is an action for each place. For small
     /// or crowded boards.
@@ -39,7 +39,7 @@ pub enum Style {
 }
 
 /// Cases with equal views on one model can share a [`super::System`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct View {
     pub style: Style,
     /// The grid, or a graph as one row.

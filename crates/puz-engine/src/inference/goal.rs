@@ -9,7 +9,7 @@ const MOST_WORK: usize = 1 << 21;
 impl Task<'_> {
     /// Whether the goal holds, if [`Self::wanted`] settles that.
     pub fn goal_given_wanted(&self) -> Option<bool> {
-        self.knowing(self.wanted.clone()).constant(self.goal.holds).map(|truth| truth == 1)
+        self.knowing(self.wanted.clone()).constant(self.goal.truth.value).map(|truth| truth == 1)
     }
 
     fn knowing(&self, held: Vec<Symbols>) -> Knowledge<'_> {
@@ -25,7 +25,7 @@ impl Task<'_> {
     /// Without the symbols that alone would make the goal false.
     pub(super) fn sifted(&self, wanted: Vec<Symbols>) -> Vec<Symbols> {
         let mut knowledge = self.knowing(wanted);
-        if self.trial_work() > MOST_WORK || knowledge.constant(self.goal.holds).is_some() {
+        if self.trial_work() > MOST_WORK || knowledge.constant(self.goal.truth.value).is_some() {
             return knowledge.held;
         }
         for &place in &self.places {
@@ -34,7 +34,7 @@ impl Task<'_> {
                 let possible = options.iter().filter(|&symbol| {
                     knowledge.renew_patience();
                     knowledge.held[place] = Symbols::of(symbol);
-                    knowledge.constant(self.goal.holds) != Some(0)
+                    knowledge.constant(self.goal.truth.value) != Some(0)
                 });
                 // If none is possible, one is left, with which the goal is plainly false.
                 let possible: Symbols = possible.collect();
@@ -54,7 +54,7 @@ impl Task<'_> {
             self.homes_of(symbol)
                 .for_each(|place| wanted[place] = wanted[place] - Symbols::of(symbol));
             self.targets_of(symbol).next().is_none()
-                && self.knowing(wanted).constant(self.goal.holds) == Some(0)
+                && self.knowing(wanted).constant(self.goal.truth.value) == Some(0)
         };
         let case = |symbol, place| {
             let mut wanted = self.wanted.clone();
@@ -64,7 +64,7 @@ impl Task<'_> {
         let openness = |cases: &Vec<Vec<Symbols>>| {
             cases.iter().map(|case| case.iter().map(|it| it.count()).sum::<usize>()).max()
         };
-        let present = self.places.iter().fold(Symbols::NONE, |all, &it| all | self.wanted[it]);
+        let present: Symbols = self.places.iter().map(|&it| self.wanted[it]).collect();
         let is_cheap = self.trial_work() * self.places.len() * present.count() <= MOST_WORK;
         let needed = present.iter().filter(|_| is_cheap && self.goal_given_wanted().is_none());
         let splits = needed

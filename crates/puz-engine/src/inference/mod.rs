@@ -2,6 +2,7 @@
 
 mod assignments;
 mod goal;
+mod grouping;
 mod guided;
 mod invariants;
 mod patterns;

@@ -1,17 +1,18 @@
 //! Pattern databases in levels of growing size, each built once the searches have earned it.
 
-use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use search_core::Limit;
-use search_core::informed::{Abstraction, CostTable, Shuffles, Spot};
+use search_core::informed::{Abstraction, CostTable, Shuffles};
 
+use super::grouping::Grouping;
 use super::shuffling::Tree;
 use super::{Stage, Task};
 use crate::Note;
 use crate::ground::Symbols;
+use crate::kept::Recent;
 
 pub const PATTERNS: &str = "pattern databases";
 
@@ -46,28 +47,21 @@ struct Pattern {
     table: OnceLock<CostTable>,
 }
 
-#[derive(Default)]
-struct Recent(Mutex<Vec<Arc<Patterns>>>);
-
 impl Patterns {
     pub fn of(task: &Task, stage: Stage) -> Arc<Self> {
-        let recent = task.compiled.attached::<Recent>();
-        let mut recent = recent.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = recent.iter().position(|patterns| patterns.stage == stage);
-        let patterns =
-            known.map_or_else(|| Arc::new(Self::new(task, stage)), |at| recent.remove(at));
-        recent.insert(0, Arc::clone(&patterns));
-        recent.truncate(STAGES_KEPT);
-        patterns
+        let recent = task.compiled.attached::<Recent<Self>>();
+        recent.find(|known| known.stage == stage).unwrap_or_else(|| {
+            recent.keep(Self::new(task, stage), STAGES_KEPT, |one, other| one.stage == other.stage)
+        })
     }
 
     fn new(task: &Task, stage: Stage) -> Self {
-        let layout = Layout::new(task, &stage);
+        let grouping = Grouping::new(task, &stage);
         let carried = task.rules().map(|rule| rule.carries.len()).sum::<usize>() as f64;
         let spread = (carried / (2 * stage.places.len().max(1)) as f64).max(1.0);
         let mut levels = vec![];
-        for size in 1..=Abstraction::MOST_TOKENS.min(layout.tracked.len()) {
-            let groups = layout.groups(size);
+        for size in 1..=Abstraction::MOST_TOKENS.min(grouping.tracked.len()) {
+            let groups = grouping.groups(size);
             let spots = |&piece: &u8| {
                 stage.token(Symbols::of(stage.pieces[usize::from(piece)])).spots.len()
             };
@@ -148,70 +142,5 @@ impl Patterns {
             level.patterns.iter().map(|it| Some((&it.pieces[..], it.table.get()?))).collect()
         });
         finished.unwrap_or_default()
-    }
-}
-
-/// Where the tracked pieces belong. Pieces get in each other's way most when their homes are near.
-struct Layout {
-    /// Each with its home.
-    tracked: Vec<(u8, Spot)>,
-    /// How many carries apart two spots are.
-    distances: Vec<Vec<u32>>,
-    /// Moves come from here, so it is the far pieces that need company most.
-    origin: usize,
-}
-
-impl Layout {
-    fn new(task: &Task, stage: &Stage) -> Self {
-        let count = stage.places.len();
-        let mut neighbours = vec![vec![]; count];
-        let spots = |&(from, to): &_| Some([stage.spot(from)?, stage.spot(to)?].map(usize::from));
-        for [from, to] in task.rules().flat_map(|rule| &rule.carries).filter_map(spots) {
-            for (one, other) in [(from, to), (to, from)] {
-                if !neighbours[one].contains(&other) {
-                    neighbours[one].push(other);
-                }
-            }
-        }
-        let distances_from = |start: usize| {
-            let (mut distances, mut waiting) = (vec![count as u32; count], VecDeque::from([start]));
-            distances[start] = 0;
-            while let Some(spot) = waiting.pop_front() {
-                for &next in &neighbours[spot] {
-                    if distances[next] == count as u32 {
-                        distances[next] = distances[spot] + 1;
-                        waiting.push_back(next);
-                    }
-                }
-            }
-            distances
-        };
-        let home = |symbol| stage.token(Symbols::of(symbol)).homes.first().copied().unwrap_or(0);
-        let tracked = stage.pieces.iter().zip(0..).filter(|it| stage.tracked.contains(*it.0));
-        Self {
-            tracked: tracked.map(|(&symbol, piece)| (piece, home(symbol))).collect(),
-            distances: (0..count).map(distances_from).collect(),
-            origin: stage.marker.map_or(0, |marker| home(marker.0).into()),
-        }
-    }
-
-    /// Grows each group from the farthest piece that is left, by the nearest ones.
-    fn groups(&self, size: usize) -> Vec<Vec<u8>> {
-        let distance = |from: Spot, to: usize| self.distances[usize::from(from)][to];
-        let (mut left, mut groups) = (self.tracked.clone(), vec![]);
-        while !left.is_empty() {
-            let mut group: Vec<(u8, Spot)> = vec![];
-            while group.len() < size && !left.is_empty() {
-                let rank = |&at: &usize| {
-                    let home = left[at].1;
-                    let apart: u32 =
-                        group.iter().map(|it| distance(home, it.1.into()).pow(2)).sum();
-                    (apart, std::cmp::Reverse((distance(home, self.origin), home)))
-                };
-                group.extend((0..left.len()).min_by_key(rank).map(|at| left.remove(at)));
-            }
-            groups.push(group.into_iter().map(|member| member.0).collect());
-        }
-        groups
     }
 }

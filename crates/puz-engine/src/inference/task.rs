@@ -7,7 +7,6 @@ use puz_model::{Cost, Interpreter, Outcome};
 use crate::Job;
 use crate::ground::{
     Compiled, Condition, Field, Knowledge, Place, Reach, Rewrites, Rule, Style, Symbol, Symbols,
-    Write,
 };
 use crate::method::Refusal;
 use crate::replay::path_outcome;
@@ -64,24 +63,23 @@ impl<'a> Task<'a> {
         let of_goal = Knowledge::new(&goal.terms, &rewrites.bases, held.clone());
         let failures = system.moves.iter().map(|action| action.fails);
         if failures.chain([system.require.fails]).any(|fails| of_rules.constant(fails) != Some(0))
-            || of_goal.constant(goal.fails) != Some(0)
+            || of_goal.constant(goal.truth.fails) != Some(0)
             || system.moves.iter().any(|action| of_rules.bounds(action.cost).high > DEAREST_MOVE)
         {
             return Err(Refusal::unfit("a rule might fail in some state"));
         }
         let mut wanted = held.clone();
-        of_goal.tests(goal.holds).into_iter().for_each(|(place, test)| wanted[place] &= test);
+        of_goal.tests(goal.truth.value).into_iter().for_each(|(place, test)| wanted[place] &= test);
 
         let rules = live_rules.iter().map(|&rule| &rewrites.rules[rule]);
         let mut is_written = vec![false; held.len()];
         rules.clone().flat_map(|rule| &rule.writes).for_each(|write| is_written[write.0] = true);
         let places: Vec<_> = (0..held.len()).filter(|&place| is_written[place]).collect();
-        let present = places.iter().fold(Symbols::NONE, |all, &place| all | held[place]);
+        let present: Symbols = places.iter().map(|&place| held[place]).collect();
         let (mut never_made, mut never_lost) = (present, present);
         for rule in rules.filter(|rule| !rule.is_permutation()) {
             never_made = never_made - rule.made(&held);
-            rule.lost()
-                .for_each(|place| never_lost = never_lost - (rule.test(place) & held[place]));
+            rule.lost().for_each(|place| never_lost = never_lost - rule.allowed(place, &held));
         }
         // A rule cannot apply if it needs more of a symbol than there will ever be.
         let mut stock = [0; Symbols::CAPACITY];
@@ -116,7 +114,7 @@ impl<'a> Task<'a> {
 
     /// What a place that a rule reads or writes may hold when the rule applies.
     pub fn allowed(&self, rule: &Rule, place: Place) -> Symbols {
-        rule.test(place) & self.held[place]
+        rule.allowed(place, &self.held)
     }
 
     /// The symbols that only ever change places.
@@ -147,7 +145,7 @@ impl<'a> Task<'a> {
     /// The state that an exact rule makes of one to which it applies.
     pub fn after(&self, rule: &Rule, state: &[Symbol]) -> Vec<Symbol> {
         let mut next = state.to_vec();
-        rule.writes.iter().for_each(|(place, write)| next[*place] = written(write, |it| state[it]));
+        rule.writes.iter().for_each(|(place, write)| next[*place] = write.apply(|it| state[it]));
         next
     }
 
@@ -175,7 +173,9 @@ impl<'a> Task<'a> {
     /// As it would be typed.
     pub fn symbol_name(&self, symbol: Symbol) -> String {
         let (model, view) = (self.job.model(), &self.compiled.system.view);
-        let place = self.held.iter().position(|held| held.contains(symbol)).unwrap_or_default();
+        let place = self.targets_of(symbol).chain(self.starts_of(symbol)).next();
+        let place =
+            place.or_else(|| self.held.iter().position(|held| held.contains(symbol))).unwrap_or(0);
         let value = symbol - self.rewrites.bases[place];
         let thing = match view.fields[place].0 {
             Field::Piece(_) => view.palette.part(value.into()).map(|part| part.thing),
@@ -188,16 +188,5 @@ impl<'a> Task<'a> {
         let Some(thing) = thing else { return "`_`".into() };
         let label = thing.label.map(|label| format!("({label})")).unwrap_or_default();
         format!("`{}{label}`", model.rules.kinds[thing.kind].name)
-    }
-}
-
-/// What an exact rule's write leaves, given what each place held.
-#[inline]
-pub fn written(write: &Write, held: impl Fn(Place) -> Symbol) -> Symbol {
-    match write {
-        Write::Symbol(symbol) => *symbol,
-        Write::Copy(source) => held(*source),
-        Write::Mapped(source, entries) => entries[usize::from(held(*source))],
-        Write::Unknown(_) => unreachable!("the rules are exact"),
     }
 }

@@ -36,7 +36,7 @@ impl Toggles {
             Some(task.held[place].count()) == size
                 && [Some(1), size].contains(&Some(task.wanted[place].count()))
         };
-        if !task.rewrites.is_exact || rules > MOST_RULES || !task.places.iter().all(is_fit) {
+        if rules > MOST_RULES || !task.places.iter().all(is_fit) {
             return Ok(None);
         }
         let watched: Vec<_> =

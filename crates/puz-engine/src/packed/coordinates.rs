@@ -163,7 +163,7 @@ impl Coordinate {
 
 /// The moves and the start, digit by digit, if each move is a shuffle.
 fn shuffles(packing: &Packing) -> Option<(Vec<Shuffle>, Vec<Symbol>)> {
-    let (layout, tables) = (&packing.format.layout, packing.format.whole_tables()?);
+    let (layout, tables) = (&packing.format.layout, packing.bare_tables()?);
     let (held, count) = (tables.held(), layout.plain.len());
     if !layout.holders.is_empty()
         || packing.starts.len() > layout.words
@@ -205,7 +205,7 @@ fn seats(shuffles: &[Shuffle], count: usize) -> (Vec<u32>, Vec<Vec<usize>>) {
             pairs.join(pair(first, second), pair(shuffle[first].0, shuffle[second].0));
         }
     }
-    let roots: Vec<_> = (0..pair(count, 0)).map(|pair| pairs.find(pair)).collect();
+    let roots = pairs.roots();
     let mut sizes = vec![0; roots.len()];
     roots.iter().for_each(|&root| sizes[root as usize] += 1);
     let size = |first, second| sizes[roots[pair(first, second) as usize] as usize];

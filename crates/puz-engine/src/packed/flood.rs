@@ -63,7 +63,7 @@ pub struct Flood<'a> {
 
 impl<'a> Flood<'a> {
     pub fn new(packing: &'a Packing<'a>, target: Option<&Condition>) -> Self {
-        let target = target.map(|target| Sieve::of(target, packing));
+        let target = target.map(|target| Sieve::new(&target.terms, target.truth, packing));
         Self { packing, target, require: packing.require(), recall: OnceLock::new() }
     }
 
@@ -143,10 +143,11 @@ impl<'a> Flood<'a> {
             return Ok(found);
         }
         let numbering = Numbering::new(packing)?;
-        let most = match numbering.as_ref().map(Numbering::bound) {
+        let has_room = |&bound: &u64| job.budget.admit::<u8>(bound as usize / 2).is_ok();
+        let most = match numbering.as_ref().map(Numbering::bound).filter(has_room) {
             Some(bound) if bound <= FEW_NUMBERS => job.shortcuts.threshold(bound / 1024),
-            Some(bound) if job.budget.admit::<u8>(bound as usize / 2).is_ok() => bound / 32,
-            _ => u64::MAX,
+            Some(bound) => bound / 32,
+            None => u64::MAX,
         };
         let found = match self.symmetries(numbering.as_ref()) {
             Some(images) => {

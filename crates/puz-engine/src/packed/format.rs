@@ -16,7 +16,7 @@ use crate::ground::{
     Compiled, Field, Knowledge, MachineCode, Reach, Rewrites, Rule, Symbols, System, Term,
     ValueSet, reachable,
 };
-use crate::kept::Latest;
+use crate::kept::Recent;
 
 /// A variable with more values than this is taken to reach them all.
 const MOST_VALUES_TRACED: u64 = 64;
@@ -68,7 +68,7 @@ impl Format {
                 Field::Var(_) if bounds.size() > MOST_VALUES_TRACED => ValueSet::every(bounds),
                 _ => ValueSet::of(bounds, starts.iter().map(|start| start[id])),
             });
-        let values = reachable(system, first.collect());
+        let values = reachable(system, first.collect(), job.budget)?;
         let plain = values.iter().map(Alphabet::new).enumerate().collect();
         let layout = Layout::new(starts[0].clone(), plain, vec![]);
         Ok(Arc::new(Self { layout, tables: None, cost: common_cost(system) }))
@@ -104,11 +104,11 @@ impl Format {
         };
 
         // Cases that would get equal formats share the last one made.
-        let latest = compiled.attached::<Latest<Self>>();
-        let suits = |it: &Arc<Self>| {
+        let recent = compiled.attached::<Recent<Self>>();
+        let suits = |it: &Self| {
             it.layout.holders == holders && it.tables.as_ref().is_some_and(|it| it.reach == reach)
         };
-        if let known @ Some(_) = latest.get().filter(suits) {
+        if let known @ Some(_) = recent.find(suits) {
             return Ok(known);
         }
         let is_plain = |&place: &usize| {
@@ -131,7 +131,8 @@ impl Format {
             leftover_code: OnceLock::new(),
             reversal: OnceLock::new(),
         };
-        Ok(Some(latest.keep(Self { layout, tables: Some(tables), cost: common_cost(system) })))
+        let format = Self { layout, tables: Some(tables), cost: common_cost(system) };
+        Ok(Some(recent.keep(format, 1, |_, _| false)))
     }
 
     /// The tables, if they hold every move.
@@ -203,10 +204,13 @@ pub fn are_alike(first: &[Rule], second: &[Rule]) -> bool {
 
 /// Rules drop a move that breaks a `require` even if another would fail first.
 fn suits_tables(system: &System) -> bool {
+    /// The work on a rule grows as the square of its writes.
+    const MOST_WRITES: usize = 1 << 10;
     let (terms, require) = (&system.terms, system.require);
     let drops_moves =
         terms.conjuncts(require.value).iter().any(|&it| terms.only_field(it).is_some());
-    !drops_moves || require.fails == Term::FALSE
+    (!drops_moves || require.fails == Term::FALSE)
+        && system.actions().all(|action| action.effects.len() <= MOST_WRITES)
 }
 
 /// The actions that may fail, or that may apply and have no exact rules.
@@ -216,7 +220,7 @@ fn leftovers(system: &System, rewrites: &Rewrites, reach: &Reach) -> Vec<usize> 
         live.filter(|it| rewrites.inexact.binary_search(it).is_ok()).collect();
     if !rewrites.failures.is_empty() {
         let knowledge = Knowledge::new(&system.terms, &rewrites.bases, reach.held.clone());
-        let all: Vec<_> = system.moves.iter().chain(&system.autos).collect();
+        let all: Vec<_> = system.actions().collect();
         let failures = rewrites.failures.iter().filter(|rule| rule.may_apply(&reach.held));
         actions.extend(
             failures

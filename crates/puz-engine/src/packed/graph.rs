@@ -1,7 +1,7 @@
 //! Packed states as the nodes of a graph, on which the driver answers any question.
 
 use puz_model::{Cost, State};
-use search_core::packed::Store;
+use search_core::packed::{Store, Trouble};
 use search_core::space::{Node, StateGraph, Step};
 
 use super::Packing;
@@ -9,7 +9,7 @@ use super::format::Tables;
 use super::moves::{Stepper, settle};
 use super::sieve::{Scratch, Sieve};
 use crate::driver::PuzzleGraph;
-use crate::ground::{Condition, Failed, blame};
+use crate::ground::{Condition, Suspect, blame};
 use crate::method::Refusal;
 
 /// From a state's fields to a cost that is never too high, or `None` where no goal can be reached.
@@ -55,7 +55,7 @@ impl<'a> PackedGraph<'a> {
         }
     }
 
-    fn find_successors(&mut self, node: Node) -> Result<(), Failed> {
+    fn find_successors(&mut self, node: Node) -> Result<(), Trouble> {
         let (state, found, costs) = (self.store.state(node), &mut self.found, &mut self.costs);
         found.clear();
         costs.clear();
@@ -79,11 +79,6 @@ impl<'a> PackedGraph<'a> {
         }
         Ok(())
     }
-
-    fn blame(&mut self, node: Node, goal: bool) -> Refusal {
-        let job = self.packing.job;
-        blame(job.instance, &self.state(node), goal, None, job.budget)
-    }
 }
 
 impl StateGraph for PackedGraph<'_> {
@@ -103,10 +98,9 @@ impl StateGraph for PackedGraph<'_> {
     }
 
     fn expand(&mut self, node: Node, steps: &mut Vec<Step>) -> Result<(), Refusal> {
-        self.find_successors(node).map_err(|Failed| self.blame(node, false))?;
-        let mut costs = self.costs.iter();
-        let step = |to| steps.extend(costs.next().map(|&cost| Step { to, cost }));
-        Ok(self.store.number(&self.found, self.packing.job.budget, step)?)
+        let (job, found) = (self.packing.job, self.find_successors(node));
+        found.map_err(|trouble| blame(job, trouble, &self.state(node), Suspect::Moves))?;
+        Ok(self.store.add_steps(&self.found, &self.costs, steps, self.packing.job.budget)?)
     }
 
     fn is_goal(&mut self, node: Node) -> Result<bool, Refusal> {
@@ -115,10 +109,12 @@ impl StateGraph for PackedGraph<'_> {
             Some(goal) => goal,
             None => {
                 let goal = Condition::goal(job.instance, view, job.budget)?;
-                self.goal.insert((Sieve::of(&goal, self.packing), Scratch::default()))
+                self.goal
+                    .insert((Sieve::new(&goal.terms, goal.truth, self.packing), Scratch::default()))
             }
         };
-        goal.passes(self.store.state(node), scratch).map_err(|Failed| self.blame(node, true))
+        let passes = goal.passes(self.store.state(node), scratch);
+        passes.map_err(|failed| blame(job, failed, &self.state(node), Suspect::Goal))
     }
 
     fn estimate(&mut self, node: Node) -> Result<Option<Cost>, Refusal> {

@@ -9,7 +9,7 @@ use crate::ground::{Field, Place, View};
 
 /// `None` if there is none but the identity, or a state is not one word of cells.
 pub fn symmetries(packing: &Packing) -> Option<Images> {
-    let (layout, tables) = (&packing.format.layout, packing.format.whole_tables()?);
+    let (layout, tables) = (&packing.format.layout, packing.bare_tables()?);
     let [start] = packing.starts[..] else { return None };
     if !layout.holders.is_empty() || !tables.rewrites.is_exact {
         return None;

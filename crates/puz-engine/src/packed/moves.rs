@@ -1,7 +1,7 @@
 //! The successors of packed states: by tables where there are some, and else by bytecode.
 
 use puz_model::Cost;
-use search_core::packed::{Failed, Operators, Stage, Worker};
+use search_core::packed::{Operators, Stage, Trouble, Worker};
 
 use super::sieve::Sieve;
 use super::{COMMUTING, Packing};
@@ -15,7 +15,8 @@ pub struct Stepper<'a> {
 
 impl<'a> Stepper<'a> {
     pub fn new(packing: &'a Packing<'a>, code: &'a MachineCode) -> Self {
-        let mut machine = Machine::new(code, packing.view(), packing.job.instance);
+        let mut machine =
+            Machine::new(code, packing.view(), packing.job.instance, packing.job.budget);
         machine.fields().copy_from_slice(&packing.format.layout.constants);
         Self { packing, machine }
     }
@@ -27,7 +28,7 @@ impl<'a> Stepper<'a> {
         state: &[u64],
         out: &mut Vec<u64>,
         mut visit: impl FnMut(Cost),
-    ) -> Result<(), Failed> {
+    ) -> Result<(), Trouble> {
         let (system, layout) = (&self.packing.compiled.system, &self.packing.format.layout);
         let only_effects = system.autos.is_empty() && system.view.tokens.len() < 2;
         layout.unpack(state, self.machine.fields());
@@ -51,9 +52,9 @@ pub fn settle(
     states: &mut [u64],
     words: usize,
     scratch: &mut Vec<u64>,
-) -> Result<(), Failed> {
+) -> Result<(), Trouble> {
     let mut states = states.chunks_exact_mut(words);
-    states.all(|state| autos.settle(state, scratch, MOST_AUTOS)).then_some(()).ok_or(Failed)
+    states.all(|state| autos.settle(state, scratch, MOST_AUTOS)).ok_or(Trouble::Failed)
 }
 
 /// Operators, the autos that follow them, and the `require`s that the results must meet.

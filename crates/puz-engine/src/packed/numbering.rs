@@ -39,9 +39,7 @@ impl Numbering {
         let is_tight = best
             .as_ref()
             .is_some_and(|it| bits <= MOST_NUMBERS.ilog2() && it.bound() >= 1 << bits >> 2);
-        let tables = packing.format.simple_tables().filter(|_| is_tight);
-        let tables =
-            tables.filter(|_| shortcuts.allow(BITMAP_MOVES) && packing.require().is_none());
+        let tables = packing.bare_tables().filter(|_| is_tight && shortcuts.allow(BITMAP_MOVES));
         Ok(tables.and_then(|it| Flips::new(&it.operators)).map(|it| Self::Flips(bits, it)).or(best))
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use puz_model::{Ask, GroundChange, Interpreter, Pair, State};
 
-use super::format::Format;
+use super::format::{Format, Tables};
 use super::graph::PackedGraph;
 use super::sieve::Sieve;
 use crate::Job;
@@ -81,6 +81,11 @@ impl<'a> Packing<'a> {
     /// A packed state as the interpreter knows it.
     pub(super) fn state(&self, state: &[u64]) -> State {
         self.view().decode(self.job.instance, &self.fields(state))
+    }
+
+    /// The tables, if each move is one of their rules, and nothing is made or checked after it.
+    pub(super) fn bare_tables(&self) -> Option<&Tables> {
+        self.format.simple_tables().filter(|_| self.require().is_none())
     }
 
     /// What the results of the tables must still meet.

@@ -4,7 +4,7 @@ use search_core::packed::{Failed, Fold, Stage, Worker};
 
 use super::Packing;
 use super::layout::Layout;
-use crate::ground::{Bounds, Checked, Condition, Knowledge, Op, Term, Terms, Tester};
+use crate::ground::{Bounds, Checked, Knowledge, Op, Term, Terms, Tester};
 
 /// A field with more values than this gets no table.
 const MOST_CODES: u64 = 1 << 12;
@@ -97,14 +97,6 @@ pub struct Sieve<'a> {
 pub struct Scratch<'a>(Option<(Tester<'a>, Vec<i64>)>);
 
 impl<'a> Sieve<'a> {
-    pub fn of(condition: &Condition, packing: &'a Packing) -> Self {
-        Self::new(
-            &condition.terms,
-            Checked { value: condition.holds, fails: condition.fails },
-            packing,
-        )
-    }
-
     pub fn new(terms: &Terms, truth: Checked, packing: &'a Packing) -> Self {
         let layout = &packing.format.layout;
         let may_fail = truth.fails != Term::FALSE
@@ -123,7 +115,7 @@ impl<'a> Sieve<'a> {
         let singles = Sum::new(weights, Bounds::new(parts.len() as i64, i64::MAX), true, layout);
         let sums: Vec<_> = others.iter().filter_map(|&test| Sum::of(test, terms, layout)).collect();
         let rest = (may_fail || sums.len() < others.len())
-            .then(|| Tester::of(terms, truth, packing.view(), packing.job.instance));
+            .then(|| Tester::new(terms, truth, packing.view(), packing.job.instance));
         Self { layout, singles, sums, rest, may_fail }
     }
 

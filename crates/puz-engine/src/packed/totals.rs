@@ -1,7 +1,7 @@
 //! What the moves do to the number of each symbol: keep it, which lets states be ranked, or change it
 //! in step, which tells a state's depth.
 
-use search_core::DisjointSets;
+use crate::ground::Rule;
 use search_core::packed::{Digit, Ranking};
 
 use super::Packing;
@@ -55,11 +55,7 @@ pub fn ranking(packing: &Packing, most: u64) -> Option<Ranking> {
 /// Digits among which symbols pass, each time with a symbol of which they always hold as many.
 fn conserved(packing: &Packing, tables: &Tables) -> Vec<(Vec<usize>, Symbol)> {
     let (plain, held) = (&packing.format.layout.plain, tables.held());
-    let mut circuits = DisjointSets::new(held.len());
-    for &(from, to) in tables.rules().flat_map(|rule| &rule.carries) {
-        circuits.join(from as u32, to as u32);
-    }
-    let circuit: Vec<_> = (0..held.len() as u32).map(|place| circuits.find(place)).collect();
+    let circuit = Rule::orbits(tables.rules(), held.len());
     let is_covered = |place: usize| !packing.format.layout.covers[place].is_empty();
     let mut digits: Vec<_> = (0..plain.len()).collect();
     digits.sort_by_key(|&digit| circuit[plain[digit].0]);
@@ -69,7 +65,7 @@ fn conserved(packing: &Packing, tables: &Tables) -> Vec<(Vec<usize>, Symbol)> {
         if (0..held.len()).any(|place| is_in(place) && is_covered(place)) {
             continue;
         }
-        let symbols = digits.iter().fold(Symbols::NONE, |all, &digit| all | held[plain[digit].0]);
+        let symbols: Symbols = digits.iter().map(|&digit| held[plain[digit].0]).collect();
         let stays =
             |&symbol: &Symbol| tables.rules().all(|rule| rule.gain(symbol, held, is_in) == Some(0));
         let kept: Symbols = symbols.iter().filter(stays).collect();
@@ -83,7 +79,7 @@ fn conserved(packing: &Packing, tables: &Tables) -> Vec<(Vec<usize>, Symbol)> {
 /// Whether every move adds as many of some symbol, or takes as many away.
 pub fn is_graded(tables: &Tables) -> bool {
     let held = tables.held();
-    held.iter().fold(Symbols::NONE, |all, &it| all | it).iter().any(|symbol| {
+    held.iter().copied().collect::<Symbols>().iter().any(|symbol| {
         let mut gains = tables.rules().map(|rule| rule.gain(symbol, held, |_| true));
         gains
             .next()

@@ -10,7 +10,7 @@ use super::unknowns::{self, Unknowns};
 use super::{BOTTLENECK, COMBINATIONS, COUNTED_GROUPS, PRICES, SHARED_CONSTRAINTS, TABLES};
 use crate::Job;
 use crate::ground::{Checked, Lowering, Style, Term, Terms, View};
-use crate::kept::Latest;
+use crate::kept::Recent;
 use crate::method::Refusal;
 
 pub struct Constraints {
@@ -66,14 +66,14 @@ impl Constraints {
             with_tables: job.shortcuts.allow(TABLES),
             with_bottleneck: job.shortcuts.allow(BOTTLENECK),
         };
-        let latest = job.model().attached::<Latest<Self>>();
-        match latest.get().filter(|of| of.recipe == recipe && of.unknowns.fixtures == fixtures) {
-            Some(known) => Ok(known),
-            None => {
-                let unknowns = Unknowns::new(judge, fixtures, job.budget)?;
-                Ok(latest.keep(Self::new(job, judge, unknowns, recipe)?))
-            }
+        let recent = job.model().attached::<Recent<Self>>();
+        if let Some(known) =
+            recent.find(|of| of.recipe == recipe && of.unknowns.fixtures == fixtures)
+        {
+            return Ok(known);
         }
+        let unknowns = Unknowns::new(judge, fixtures, job.budget)?;
+        Ok(recent.keep(Self::new(job, judge, unknowns, recipe)?, 1, |_, _| false))
     }
 
     fn new(job: Job, judge: &Judge, unknowns: Unknowns, recipe: Recipe) -> Result<Self, Refusal> {

@@ -8,10 +8,10 @@ use super::chart::{Chart, Start};
 use super::goals::{Cover, Test};
 use super::nodes::Nodes;
 use super::rulebook::Moves;
-use super::stepper::{Stepper, Stumble};
+use super::stepper::Stepper;
 use crate::Job;
 use crate::driver::PuzzleGraph;
-use crate::ground::{Condition, Machine, Terrain, blame};
+use crate::ground::{Condition, Machine, Suspect, Terrain, blame};
 use crate::method::Refusal;
 
 enum Mover<'a> {
@@ -49,7 +49,9 @@ impl<'a> Dense<'a> {
                 Terrain::new(job.instance, view),
                 shares_slides,
             )),
-            Moves::Machine(code, _) => Mover::Machine(Machine::new(code, view, job.instance)),
+            Moves::Machine(code, _) => {
+                Mover::Machine(Machine::new(code, view, job.instance, job.budget))
+            }
         };
         let strides = chart.book.strides().ok();
         let goal = Test::new(goal, chart, job);
@@ -124,15 +126,10 @@ impl StateGraph for Dense<'_> {
                     room = room.and(to.map(|to| steps.push(Step { to, cost })));
                 });
                 room?;
-                result.map_err(|_| Stumble::Failed)
+                result
             }
         };
-        result.map_err(|stumble| match stumble {
-            Stumble::Failed => {
-                blame(self.job.instance, &self.state(node), false, None, self.job.budget)
-            }
-            Stumble::Limit(limit) => limit.into(),
-        })
+        result.map_err(|trouble| blame(self.job, trouble, &self.state(node), Suspect::Moves))
     }
 
     fn is_goal(&mut self, node: Node) -> Result<bool, Refusal> {

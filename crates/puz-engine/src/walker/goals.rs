@@ -6,7 +6,7 @@ use search_core::grid::Offset;
 use super::chart::Chart;
 use super::strides::Viewpoint;
 use crate::Job;
-use crate::ground::{Condition, Op, Term, Tester, blame};
+use crate::ground::{Checked, Condition, Op, Suspect, Term, Tester, blame};
 use crate::method::Refusal;
 
 /// A search meets one of so many goals sooner than they are all listed.
@@ -31,9 +31,10 @@ pub struct Test<'a> {
 
 impl<'a> Test<'a> {
     pub fn new(condition: &'a Condition, chart: &'a Chart, job: Job<'a>) -> Self {
-        let read = condition.terms.fields([condition.holds, condition.fails]);
+        let read = condition.terms.fields([condition.truth.value, condition.truth.fails]);
         let reads_place = read.iter().any(|field| chart.book.place.contains(field));
-        let tester = Tester::new(condition, &chart.book.system.view, job.instance);
+        let tester =
+            Tester::new(&condition.terms, condition.truth, &chart.book.system.view, job.instance);
         Self { job, chart, condition, tester, filter: None, reads_place }
     }
 
@@ -45,15 +46,15 @@ impl<'a> Test<'a> {
     #[inline]
     pub fn holds(&mut self, place: Offset, fields: &mut [i64]) -> Result<bool, Refusal> {
         self.chart.put_place(place, fields);
-        self.tester.holds(fields).map_err(|_| {
+        self.tester.holds(fields).map_err(|failed| {
             let state = self.chart.state(self.chart.shape.cell(place).unwrap_or(0), fields);
-            blame(self.job.instance, &state, true, self.filter, self.job.budget)
+            blame(self.job, failed, &state, self.filter.map_or(Suspect::Goal, Suspect::Filter))
         })
     }
 
     /// In order, every cell where it holds, given the variables.
     pub fn cells(mut self, fields: &[i64]) -> Result<Vec<Cell>, Refusal> {
-        if self.condition.fails != Term::FALSE {
+        if self.condition.truth.fails != Term::FALSE {
             return Err(Refusal::unfit("the goal may fail"));
         }
         let (shape, budget) = (self.chart.shape, self.job.budget);
@@ -77,7 +78,7 @@ impl<'a> Test<'a> {
 
     /// `None` if it may fail, or its form rules out too few cells.
     pub fn cover(&self) -> Option<Cover> {
-        let Condition { holds, fails, .. } = *self.condition;
+        let Checked { value: holds, fails } = self.condition.truth;
         let mut cover = (fails == Term::FALSE).then(|| self.covering(holds, 0))??;
         cover.cells.sort_unstable();
         cover.cells.dedup();

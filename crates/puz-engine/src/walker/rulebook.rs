@@ -1,7 +1,6 @@
 //! The moves, lowered for one size of board and one set of symbols, wherever those lie.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use puz_model::{Code, Instance, Legend, Reads, Unit};
 use search_core::Budget;
@@ -14,7 +13,7 @@ use super::slides::longest_legal;
 use super::strides::Strides;
 use crate::Job;
 use crate::ground::{FieldId, MachineCode, System, View};
-use crate::kept::Kept;
+use crate::kept::{Kept, Recent};
 use crate::method::Refusal;
 
 pub enum Moves {
@@ -46,18 +45,14 @@ struct Edition {
     has_strides: bool,
 }
 
-/// The latest books for one set of rules, so that a file of small boards is not lowered for each.
-#[derive(Default)]
-struct Shelf(Mutex<VecDeque<Arc<Rulebook>>>);
-
 impl Rulebook {
     pub fn of(job: Job, view: View, place: [FieldId; 2]) -> Result<Arc<Self>, Refusal> {
         const MOST_SHELVED: usize = 256;
         let (instance, model) = (job.instance, job.model());
         let has_strides = job.shortcuts.allow(super::STRIDES);
-        let shelf = model.rules.attachments.get::<Shelf>();
-        let books = || shelf.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let suits = |book: &&Arc<Self>| {
+        // So that a file of small boards is not lowered for each.
+        let shelf = model.rules.attachments.get::<Recent<Self>>();
+        let suits = |book: &Self| {
             let edition = &book.edition;
             (edition.view.frame, edition.unit, edition.has_strides)
                 == (view.frame, model.unit, has_strides)
@@ -65,13 +60,13 @@ impl Rulebook {
                 && edition.params == instance.params
                 && edition.view == view
         };
-        if let Some(book) = books().iter().find(suits) {
-            return Ok(Arc::clone(book));
+        if let Some(book) = shelf.find(suits) {
+            return Ok(book);
         }
 
         let (system, moves) = lower(instance, &view, place, has_strides, job.budget)?;
         let (legend, params) = (Arc::clone(&model.legend), instance.params.clone());
-        let book = Arc::new(Self {
+        let book = Self {
             shape: system.view.frame.into(),
             off_board: legend.entries().len() as Code,
             system,
@@ -81,17 +76,15 @@ impl Rulebook {
             rules: Kept::default(),
             crossing: Kept::default(),
             footing: Kept::default(),
-        });
+        };
         let mut declared =
             model.rules.vars.iter().flat_map(|var| var.indices.iter().chain([&var.range]));
         let board = Reads::BOARD | Reads::GROUND | Reads::SYMBOLS | Reads::PIECES;
         let variables_read_board = declared.any(|&id| model.rules.exprs.reads(id).any_of(board));
-        if book.system.shareable && !book.system.read_terrain && !variables_read_board {
-            let mut books = books();
-            books.push_front(Arc::clone(&book));
-            books.truncate(MOST_SHELVED);
-        }
-        Ok(book)
+        Ok(match book.system.shareable && !book.system.read_terrain && !variables_read_board {
+            true => shelf.keep(book, MOST_SHELVED, |_, _| false),
+            false => Arc::new(book),
+        })
     }
 
     pub fn strides(&self) -> Result<&Strides, Refusal> {
@@ -135,7 +128,7 @@ fn lower(
         System::new(instance, view, budget)
     };
     let longest = |system: &System| {
-        let actions = system.moves.iter().chain(&system.autos);
+        let actions = system.actions();
         actions.filter_map(|action| longest_legal(system, action)).max()
     };
     let mut system = lower(0);

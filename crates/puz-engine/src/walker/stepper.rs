@@ -3,24 +3,13 @@
 use puz_model::Cell;
 use search_core::Limit;
 use search_core::grid::Offset;
+use search_core::packed::Trouble;
 use search_core::space::Step;
 
 use super::chart::Chart;
 use super::nodes::{LayerId, Memo, Nodes};
 use super::strides::{BARRED, Landing, Stride, Strides};
 use crate::ground::{Routine, Terrain};
-
-pub enum Stumble {
-    /// The rules fail here.
-    Failed,
-    Limit(Limit),
-}
-
-impl From<Limit> for Stumble {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
-    }
-}
 
 /// The state that is being expanded.
 #[derive(Clone, Copy)]
@@ -72,7 +61,7 @@ impl<'a> Stepper<'a> {
         place: Offset,
         nodes: &mut Nodes,
         steps: &mut Vec<Step>,
-    ) -> Result<(), Stumble> {
+    ) -> Result<(), Trouble> {
         let (shape, reach) = (self.chart.shape, self.strides.reach);
         let is_inland = (reach.0..shape.height as i64 - reach.0).contains(&place.0)
             && (reach.1..shape.width as i64 - reach.1).contains(&place.1);
@@ -101,7 +90,7 @@ impl<'a> Stepper<'a> {
         until_blocked: bool,
         nodes: &mut Nodes,
         steps: &mut Vec<Step>,
-    ) -> Result<(), Stumble> {
+    ) -> Result<(), Trouble> {
         let chart = self.chart;
         let direction = chart.shape.shortest(direction).unwrap_or_default();
         let far = |length| (direction.0 * length, direction.1 * length);
@@ -168,10 +157,10 @@ impl<'a> Stepper<'a> {
         step: Offset,
         nodes: &mut Nodes,
         steps: &mut Vec<Step>,
-    ) -> Result<(), Stumble> {
+    ) -> Result<(), Trouble> {
         if stride.fails.as_ref().is_some_and(|fails| self.run(fails, here.layer, here.place, nodes))
         {
-            return Err(Stumble::Failed);
+            return Err(Trouble::Failed);
         }
         let mut index = stride.rest.memo;
         if let (Some(index), Some(cells)) = (&mut index, &stride.rest.cells) {
@@ -202,7 +191,7 @@ impl<'a> Stepper<'a> {
         if let Landing::Computed(registers) = stride.landing {
             place = registers.map(|register| self.registers[register] - 1).into();
         }
-        let cell = shape.cell(place).ok_or(Stumble::Failed)?;
+        let cell = shape.cell(place).ok_or(Trouble::Failed)?;
         if self.strides.allowed[self.code_of(cell)] {
             let place = if shape.wrap { shape.place(cell) } else { place };
             if let Some(require) = &self.strides.require

@@ -52,7 +52,8 @@ impl<'a> Studio<'a> {
         let focus: Vec<_> = match &route {
             Some(route) => route.cells.iter().map(|hop| hop.0).collect(),
             None => {
-                let entered = path.steps.iter().filter_map(|step| board.cell(&step.site.as_ref()?.to));
+                let entered =
+                    path.steps.iter().filter_map(|step| board.cell(&step.site.as_ref()?.to));
                 path.start.pieces.iter().map(|&(cell, _)| cell).chain(entered).collect()
             }
         };

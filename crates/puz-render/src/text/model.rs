@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
-use puz_model::{
-    Along, Board, Distance, ExprId, GroundChange, Instance, Matcher, Operator, Span,
-};
+use puz_model::{Along, Board, Distance, ExprId, GroundChange, Instance, Matcher, Operator, Span};
 
 use super::look::{Look, STRONG, clip, counted, grouped};
 use crate::Scene;
@@ -35,10 +33,7 @@ pub fn describe_model(
         "Variables",
         rules.vars.iter().zip(&model.variables).map(|(declared, variable)| {
             let range = variable.range.show(rules);
-            let bits = counted(
-                variable.range.size().saturating_sub(1).bit_width().into(),
-                "bit",
-            );
+            let bits = counted(variable.range.size().saturating_sub(1).bit_width().into(), "bit");
             match variable.indices.len() {
                 0 => format!("{} in {range}, {bits}", declared.name),
                 _ => format!(

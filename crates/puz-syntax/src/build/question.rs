@@ -26,9 +26,7 @@ impl Builder {
             want,
             subject: subject.expect("the grammar demands a subject"),
             using: pair.optional(Rule::using).map(|using| self.word(&using.one(Rule::algorithm))),
-            expect: pair
-                .optional(Rule::expect)
-                .map(|expect| self.expected(&expect)),
+            expect: pair.optional(Rule::expect).map(|expect| self.expected(&expect)),
             span,
         })
     }

@@ -96,9 +96,7 @@ pub(super) fn describe(failure: &Failure) -> SyntaxError {
 }
 
 fn form(failure: &Failure) -> Option<&'static str> {
-    if failure.expects(Rule::both_ways)
-        || failure.is_in_edge()
-    {
+    if failure.expects(Rule::both_ways) || failure.is_in_edge() {
         Some("an edge is written `a -> b` or `a -- b`, perhaps with a weight: `a -> b : 7`")
     } else if failure.head().starts_with(|first: char| first == '\'' || first.is_ascii_digit()) {
         Some("a legend entry is written like `'#' = wall` or `'*' = piece box on target`")

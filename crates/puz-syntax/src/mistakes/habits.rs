@@ -3,7 +3,7 @@
 use super::Failure;
 use super::expectation::{form_of, keywords};
 use crate::parser::Rule;
-use crate::token::{LINE_ENDS, CURLY_DOUBLE_QUOTES, CURLY_SINGLE_QUOTES, Class, Token};
+use crate::token::{CURLY_DOUBLE_QUOTES, CURLY_SINGLE_QUOTES, Class, LINE_ENDS, Token};
 use crate::{Span, SyntaxError, closest};
 
 const RESERVED: [&str; 14] = [
@@ -134,9 +134,8 @@ fn not_a_comment(failure: &Failure, opener: Token) -> SyntaxError {
 fn legend(failure: &Failure) -> Option<SyntaxError> {
     let found = failure.found.text;
     let sorts = ["wall", "floor", "piece", "block"];
-    let is_entry = failure.after.windows(2).any(|pair| {
-        pair[0].text == "=" && sorts.contains(&pair[1].text)
-    });
+    let is_entry =
+        failure.after.windows(2).any(|pair| pair[0].text == "=" && sorts.contains(&pair[1].text));
     if is_entry && failure.found.class == Class::Mark && matches!(failure.previous(), "" | ",") {
         return Some(
             failure.error("a symbol in the legend needs quotes").help(format!("write `'{found}'`")),

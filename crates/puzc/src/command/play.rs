@@ -87,46 +87,46 @@ fn play(
     options: &Options,
     record: &mut String,
 ) -> Result<Option<usize>, Error> {
-        let explain = |halt| levels.puzzle.explain_halt(halt);
-        let instance = level.instance.as_ref().map_err(Error::clone);
-        let mut game = instance.and_then(|instance| Game::new(instance, options).map_err(explain));
-        let mut solver = Solver { options, search: None };
-        let next = loop {
-            let (width, height) = terminal.size();
-            let look = Look { width, ..look };
-            terminal.show(match &mut game {
-                Ok(game) => {
-                    solver.serve(game);
-                    game.screen(&level.heading, levels.count > 1, look, height)
-                }
-                Err(error) => {
-                    let text = format!("{}\n\n{error}\nn/p level  q quit", level.heading);
-                    text.lines().take(height).map(String::from).collect()
-                }
-            })?;
-            match (terminal.input(solver.search.is_some())?, &mut game) {
-                (Some(Input::Quit), _) => break None,
-                (Some(Input::Level(by)), _) => {
-                    let number = level.number.saturating_add_signed(by);
-                    if (1..=levels.count).contains(&number) {
-                        break Some(number);
-                    }
-                }
-                (Some(Input::Game(key)), Ok(game)) => {
-                    let before = game.scene().state.clone();
-                    game.press(key).map_err(explain)?;
-                    if game.scene().state != before {
-                        solver.interrupt();
-                    }
-                }
-                _ => {}
+    let explain = |halt| levels.puzzle.explain_halt(halt);
+    let instance = level.instance.as_ref().map_err(Error::clone);
+    let mut game = instance.and_then(|instance| Game::new(instance, options).map_err(explain));
+    let mut solver = Solver { options, search: None };
+    let next = loop {
+        let (width, height) = terminal.size();
+        let look = Look { width, ..look };
+        terminal.show(match &mut game {
+            Ok(game) => {
+                solver.serve(game);
+                game.screen(&level.heading, levels.count > 1, look, height)
             }
-        };
-        solver.interrupt();
-        if let Ok(game) = &game {
-            *record += &summary(level, game, look);
+            Err(error) => {
+                let text = format!("{}\n\n{error}\nn/p level  q quit", level.heading);
+                text.lines().take(height).map(String::from).collect()
+            }
+        })?;
+        match (terminal.input(solver.search.is_some())?, &mut game) {
+            (Some(Input::Quit), _) => break None,
+            (Some(Input::Level(by)), _) => {
+                let number = level.number.saturating_add_signed(by);
+                if (1..=levels.count).contains(&number) {
+                    break Some(number);
+                }
+            }
+            (Some(Input::Game(key)), Ok(game)) => {
+                let before = game.scene().state.clone();
+                game.press(key).map_err(explain)?;
+                if game.scene().state != before {
+                    solver.interrupt();
+                }
+            }
+            _ => {}
         }
-        Ok(next)
+    };
+    solver.interrupt();
+    if let Ok(game) = &game {
+        *record += &summary(level, game, look);
+    }
+    Ok(next)
 }
 
 /// What stays on the screen afterwards, if any move was made.

@@ -204,8 +204,9 @@ impl<'a> Game<'a> {
         if way(step) != way(last) || step.site.is_none() || self.is_tour() {
             return Ok(None);
         }
-        let successors =
-            interpret(self.instance, &self.limits, |interpreter| interpreter.successors(&before.scene.state))?;
+        let successors = interpret(self.instance, &self.limits, |interpreter| {
+            interpreter.successors(&before.scene.state)
+        })?;
         let is_better = |(whole, state): &(Step, State)| {
             state == next && way(whole) == way(step) && whole.cost < last.cost + step.cost
         };

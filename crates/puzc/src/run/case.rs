@@ -82,7 +82,9 @@ impl<'a> Worker<'a> {
                 let heading =
                     Heading { case: case.number, name: case.caption, lone, question, using };
                 match &built {
-                    Ok(instance) => *spent += self.answer(heading, instance, *spent, is_first),
+                    Ok(instance) => {
+                        *spent += self.answer(case, heading, instance, *spent, is_first)
+                    }
                     Err(error) => {
                         self.recorder.report(&Report::unsearched(heading, unsearched(error)))
                     }
@@ -94,6 +96,7 @@ impl<'a> Worker<'a> {
     /// Reports on one question, and gives the time that it took.
     fn answer(
         &mut self,
+        case: &Case,
         heading: Heading,
         instance: &Instance,
         spent: Duration,
@@ -117,7 +120,7 @@ impl<'a> Worker<'a> {
         // A slip in the rules shows in any case, and a slip in one case leaves it unsolved.
         if is_first || matches!(report.status(), Status::None | Status::Error) {
             let watch = Watch::brief(self.run.options);
-            let warnings = self.run.reader.warnings(instance, &Budget::new(&watch, 1));
+            let warnings = self.run.reader.warnings(case, instance, &Budget::new(&watch, 1));
             warnings.into_iter().for_each(|warning| self.recorder.diagnose(warning));
         }
         // A path may wait to be shown, for an earlier case that may need all the memory.

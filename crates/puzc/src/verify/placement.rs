@@ -38,8 +38,12 @@ pub fn judge<'a>(
             let value = judge.objective(&state)?.map(|value| value.to_string());
             match (answer.filter(|&said| said != text && Some(said) != value.as_deref()), value) {
                 (None, None) => return Ok(Judgement::Right("a solution".into())),
-                (None, Some(value)) => return Ok(Judgement::Right(format!("a solution worth {value}"))),
-                (Some(said), None) => format!("the answer says {said}, but the solution is another"),
+                (None, Some(value)) => {
+                    return Ok(Judgement::Right(format!("a solution worth {value}")));
+                }
+                (Some(said), None) => {
+                    format!("the answer says {said}, but the solution is another")
+                }
                 (Some(said), Some(value)) => {
                     format!("the answer says {said}, but the solution is worth {value}")
                 }

@@ -35,7 +35,9 @@ pub fn moves<'a>(
         ([first, ..], _) if instance.added.first().is_some_and(|(node, _)| names(node, first)) => {
             typed.remove(0);
         }
-        ([first, rest @ ..], Some(several)) if several.cells.iter().any(|node| names(node, first)) => {
+        ([first, rest @ ..], Some(several))
+            if several.cells.iter().any(|node| names(node, first)) =>
+        {
             if let Some(second) = rest.first_mut().filter(|second| second.words.len() == 1) {
                 second.words.insert(0, first.words.remove(0));
                 typed.remove(0);
@@ -125,14 +127,19 @@ fn part(text: &str, phrase: &[Range<usize>], model: &Model) -> Vec<TypedMove> {
         let alone = |word: String, range| TypedMove { words: vec![word], range, times: 1 };
         let letters = initials(word).filter(|_| is_a_move_a_word && model.board.grid().is_ok());
         match (typed.last_mut(), repeat(word), letters) {
-            (Some(last), Some(times), _) if last.times == 1 => (last.times, last.range.end) = (times, range.end),
+            (Some(last), Some(times), _) if last.times == 1 => {
+                (last.times, last.range.end) = (times, range.end)
+            }
             (.., Some(directions)) => typed.extend(
                 directions
                     .into_iter()
                     .zip(range.start..)
                     .map(|(way, at)| alone(moves::direction(way), at..at + 1)),
             ),
-            (Some(last), ..) if !is_a_move_a_word && (!is_name(word) || is_value(word) && lacks_arguments(last)) => {
+            (Some(last), ..)
+                if !is_a_move_a_word
+                    && (!is_name(word) || is_value(word) && lacks_arguments(last)) =>
+            {
                 last.words.push(squeezed(word));
                 last.range.end = range.end;
             }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::run;
+use crate::support::{run, run_with};
 
 #[test]
 fn errors() {
@@ -19,6 +19,19 @@ fn errors() {
 #[test]
 fn warnings() {
     insta::glob!("../warnings", "*.puz", |file| examine(file, 0));
+}
+
+#[test]
+fn check_passes_over_what_a_guard_keeps_from_running() {
+    for rules in [
+        "param n = 4; legend { 1..n = piece digit }; grid n by n; fill digit
+         require all(distinct(digit[b]) for b in if n == 9 then boxes(3, 3) else boxes(2, 2))",
+        "param n = 0; var x in 0..1 = 0; goal x == 1
+         move a { when n > 0; set x = 1; cost 10 div n }",
+    ] {
+        let ran = run_with(&[("a.puz", rules)], &["check", "a.puz"]);
+        assert_eq!(ran.status, 0, "{ran:?}");
+    }
 }
 
 fn examine(file: &Path, status: i32) {

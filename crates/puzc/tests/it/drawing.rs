@@ -159,6 +159,11 @@ fn a_big_graph_is_shown_around_its_answer() {
     let svg = Svg::of(&[("chain", &format!("500 499\n{edges}"))], &["judge-roads", "chain"]);
     svg.assert_says(&["find shortest path: 1497", "of 500 nodes"]);
     assert!(svg.words().contains(&"500".into()));
+
+    let two_pieces = "start van at 90; start car at 400; move drive { slide van along edges }
+                      goal van at 93";
+    let svg = Svg::of(&[("two.puz", two_pieces), ("chain", &edges)], &["two.puz", "chain"]);
+    assert!(["93", "400"].iter().all(|&node| svg.words().contains(&node.into())));
 }
 
 #[test]

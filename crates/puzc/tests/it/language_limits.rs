@@ -53,6 +53,8 @@ fn nodes_and_edges() {
 fn variables() {
     let limit = "20 million variables";
     refuses(limit, "var a[1..5000, 1..5000] in bool = false");
+    refuses(limit, "var a[1..9000000000000000000, 1..0] in bool = false");
+    refuses("256 indices", &format!("var a[1..1{}] in bool = false", ", 1..1".repeat(256)));
     refuses(limit, "var a[1..15000000] in 0..1 = 0\nvar b[1..15000000] in 0..1 = 0");
     for rules in
         ["choose a[1..20000001] in bool", "grid 5000 by 5000\nlegend { 'q' = piece q }\nfill q"]
@@ -139,4 +141,15 @@ fn what_is_within_the_limits_is_solved() {
         let ran = solve(&[("a.puz", &format!("{SWITCH}goal {goal}"))], &["a.puz"]);
         assert_eq!(ran.out, "1\n", "{}", ran.err);
     }
+}
+
+#[test]
+fn lists_within_lists() {
+    let shared = "let a = [k for k in 1..30000]\nlet b = [a for k in 1..30000]\ngoal b == b";
+    refuses("20 million", shared);
+    let doubled = (1..16).map(|at| format!("let f{at}(x) = f{0}(f{0}(x))\n", at - 1));
+    refuses(
+        "256 levels",
+        &format!("let f0(x) = [x]\n{}goal f15(v) == []", String::from_iter(doubled)),
+    );
 }

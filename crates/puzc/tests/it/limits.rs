@@ -87,3 +87,17 @@ fn an_interrupt_reports_what_is_known() {
     assert!(lines.next().unwrap().contains(r#""limit": "interrupt""#));
     assert_eq!(child.wait().unwrap().code(), Some(3));
 }
+
+/// Without polling, each of these would take minutes or more.
+#[test]
+fn one_long_step_still_meets_the_time_limit() {
+    for rules in [
+        "var c in 0..1000000 = 0; var v in 0..20000 = 0
+         move m for k in 1..20000 { set c = 900000; set v = k }
+         auto down { when c > 0; set c = c - 1 }; count states",
+        "choose x[1..3] in 1..2000000; require x[1] < x[2] and x[2] < x[3] and x[3] < x[1]",
+    ] {
+        let ran = run_with(&[("a.puz", rules)], &["solve", "a.puz", "--time-limit", "500ms"]);
+        assert_eq!(ran.status, 3, "{rules}\n{ran:?}");
+    }
+}

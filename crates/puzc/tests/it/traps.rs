@@ -194,3 +194,12 @@ fn a_method_that_gives_up_midway_repeats_no_item() {
     let answer = &solve(source, "", &options(Shortcuts::default(), 1))[0];
     assert_eq!((answer.text.as_str(), answer.items.len()), ("7", 7));
 }
+
+#[test]
+fn a_refutation_names_the_value_that_is_short() {
+    let rules =
+        "var a in 1..3 = 1; var b[1..3] in 7..9 = [7, 8, 9]; move m { cycle b[1], b[2], b[3] }
+                 goal b[1] == 7 and b[2] == 7 and a == 1";
+    let ran = crate::support::run_with(&[("a.puz", rules)], &["solve", "a.puz"]);
+    assert!(ran.out.contains("the value 7"), "{ran:?}");
+}

@@ -24,6 +24,52 @@ fn what_solve_writes_is_valid_in_either_format() {
 }
 
 #[test]
+fn names_that_look_like_notation_are_read_back() {
+    let drive = "move drive { slide van along edges }";
+    let all_paths = "find all paths";
+    for rules in [
+        format!("graph {{ a -- x2; x2 -- b }}; start van at 'a'; {drive}; goal van at 'b'; {all_paths}"),
+        format!(
+            "graph {{ 'St Ives' -- Hayle; Hayle -- 'Port Isaac' }}; start van at 'St Ives'
+             {drive}; goal van at 'Port Isaac'; {all_paths}"
+        ),
+        format!(
+            "graph {{ a -- b; b -- c; d -- c }}; start van at any ['a', 'd']
+             {drive}; goal van at 'b'; {all_paths}"
+        ),
+        format!(
+            "enum crate {{ x1, x2 }}; var got[crate] in bool = false
+             move take for c in crate {{ when not got[c]; set got[c] = true }}; goal all(got); {all_paths}"
+        ),
+        format!(
+            "enum side {{ north, cross }}; var s in side = north
+             move cross for t in side {{ when s != t; set s = t }}; goal s == cross; {all_paths}"
+        ),
+        "choose a in [[1, 2], [3, 4]]; find all solutions".into(),
+        "graph { 'St Ives' -- St }; choose home[1..2] in ['St Ives', 'St']; find all solutions".into(),
+    ] {
+        let files = [("a.puz", rules.as_str())];
+        let listed = run_with(&files, &["solve", "a.puz", "--format", "plain"]).out;
+        let items = listed.trim_end().rsplit_once('\n').expect("items, and then their number").0;
+        for line in items.lines() {
+            let ran = run_with(&files, &["verify", "a.puz", "--solution", line]);
+            assert_eq!(ran.status, 0, "{rules}\n{line}\n{ran:?}");
+        }
+    }
+}
+
+#[test]
+fn a_long_count_of_moves_and_a_variable_called_tour_mislead_nothing() {
+    let rules = "var tour in 0..1200 = 0; move add { when tour < 1200; set tour = tour + 1 }
+                 goal tour == 1200; count states where tour > 0";
+    let arguments = ["verify", "a.puz", "--solution", "1,200 moves: add x1200"];
+    assert_eq!(
+        run_with(&[("a.puz", rules)], &arguments).out,
+        "case 1: valid (1,200 moves, cost 1200)\n"
+    );
+}
+
+#[test]
 fn typed_solutions_are_judged() {
     let saved = |answer, to| {
         format!(
@@ -57,6 +103,13 @@ fn typed_solutions_are_judged() {
         ("queens-by-row", "1 5 8 6 3 7 2 4", 0, "a solution"),
         ("queens-by-row", "1 2 3 4 5 6 7 8", 1, "breaks"),
         ("queens-by-row", "1 5 8", 1, "column[4]"),
+        ("queens-by-row", r#"{"steps": []}"#, 1, "has no moves"),
+        (
+            "queens-by-row",
+            r#"{"answer": "1", "solutions": ["1 5 8 6 3 7 2 4"]}"#,
+            1,
+            "the answer says 1",
+        ),
         ("sudoku", "634678912", 1, "cell (1, 1)"),
     ] {
         let ran = run_with(&[], &["verify", &rules(name), "--solution", solution]);

@@ -320,6 +320,8 @@ impl<'a, const SPOTS: usize, const LOOKUPS: usize> Worker<'a, SPOTS, LOOKUPS> {
     /// Replaces so many nodes from the top with those of their children that are within the bound.
     fn expand(&mut self, count: usize) -> Result<(), Limit> {
         let (kernel, rest) = (self.kernel, self.stack.len() - count);
+        let more = (count * kernel.widest).saturating_sub(self.children.len());
+        kernel.round.budget.admit::<Node<SPOTS, LOOKUPS>>(more)?;
         self.meter.expand(count as u64)?;
         let kept = dispatch!(Level::new(), _ => {
             let made = self.make_children(rest);

@@ -39,7 +39,9 @@ impl<'a> Dense<'a> {
         budget: &'a Budget<'a>,
     ) -> Result<Self, Trouble> {
         let words = bound.div_ceil(64) as usize;
-        let threads = if words < 8 * STRETCH { 1 } else { budget.threads().min(MOST_THREADS) };
+        let most = if words < 8 * STRETCH { 1 } else { budget.threads().min(MOST_THREADS) };
+        let fits = |threads: &usize| budget.admit::<u64>((2 + threads) * words).is_ok();
+        let threads = (2..=most).rfind(fits).unwrap_or(1);
         budget.admit::<u64>((2 + threads) * words)?;
         let bitmap = || Zeroed::new(words, budget);
         let marks = (0..threads).map(|_| bitmap().map(Mutex::new)).collect::<Result<_, _>>()?;
@@ -83,6 +85,7 @@ impl<'a> Dense<'a> {
         let (mut next, mut meter) = (vec![], self.budget.meter());
         for batch in self.list.chunks(BATCH) {
             meter.expand(batch.len() as u64)?;
+            self.budget.keep_ahead(&mut next)?;
             let first = next.len();
             (self.worker)(batch, &mut next)?;
             keep_new(&mut self.seen, &mut next, first);

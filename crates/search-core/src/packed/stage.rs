@@ -30,7 +30,7 @@ impl From<Failed> for Trouble {
 }
 
 /// Appends to a list what a batch of states gives, in any order.
-pub type Worker<'a> = Box<dyn FnMut(&[u64], &mut Vec<u64>) -> Result<(), Failed> + 'a>;
+pub type Worker<'a> = Box<dyn FnMut(&[u64], &mut Vec<u64>) -> Result<(), Trouble> + 'a>;
 
 /// Turns states into their successors, into those that pass a test, or into their ranks.
 pub trait Stage: Sync {
@@ -49,7 +49,7 @@ impl<S: Stage + ?Sized> Stage for &S {
     }
 }
 
-/// No stage passes every state on as it is.
+/// `None` passes every state on as it is.
 impl<S: Stage> Stage for Option<S> {
     fn worker(&self) -> Worker<'_> {
         match self {

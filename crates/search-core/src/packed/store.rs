@@ -1,8 +1,8 @@
 //! Numbers packed states of any width, for the searches that work on nodes.
 
 use super::hash;
-use crate::space::Node;
-use crate::{Budget, Limit, Zeroed, prefetch};
+use crate::space::{Node, Step};
+use crate::{Budget, Cost, Limit, Zeroed, prefetch};
 
 /// The bits of a slot that hold the top of a hash. The rest is the node plus one, and 0 is free.
 const TAG: u64 = !(Node::MAX as u64);
@@ -28,6 +28,19 @@ impl Store {
     #[inline]
     pub fn state(&self, node: Node) -> &[u64] {
         &self.states[node as usize * self.words..][..self.words]
+    }
+
+    /// Adds a step to each state in turn, at its cost.
+    #[inline]
+    pub fn add_steps(
+        &mut self,
+        states: &[u64],
+        costs: &[Cost],
+        steps: &mut Vec<Step>,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        let mut costs = costs.iter();
+        self.number(states, budget, |to| steps.extend(costs.next().map(|&cost| Step { to, cost })))
     }
 
     /// Visits the node of each state in turn.

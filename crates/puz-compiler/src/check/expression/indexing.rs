@@ -50,7 +50,6 @@ impl<'a> Checker<'a> {
         }
         let (mut whole, indices) =
             both(self.expression(whole), all(indices.iter().map(|index| self.expression(index))))?;
-        self.present_kind(&whole)?;
         if let Some(kind) = &whole.kind {
             return self.label(kind, whole.span, indices, span);
         }

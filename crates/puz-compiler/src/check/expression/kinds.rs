@@ -1,6 +1,6 @@
 //! Kinds in expressions: `box`, `tile(3)`, `box|keg` and `_`, and the tests that take them.
 
-use puz_model::{Binary, Aggregate, Binder, Expr, ExprId, KindId, KindSet, LabelTest, Selector, Sort};
+use puz_model::{Aggregate, Binder, Expr, ExprId, KindId, KindSet, LabelTest, Selector, Sort};
 use puz_syntax::Span;
 use puz_syntax::ast::{self, ExprKind};
 
@@ -103,7 +103,6 @@ impl<'a> Checker<'a> {
             }
             _ => {
                 let operand = self.expression(expr)?;
-                self.present_kind(&operand)?;
                 let help = match expr.kind {
                     ExprKind::Quoted(_) => {
                         "a symbol stands for one cell; name its kind instead, as the legend does"
@@ -176,21 +175,10 @@ impl<'a> Checker<'a> {
         unknown.suggest(name, known.into_iter().chain(SORTS.map(|(word, _)| word)))
     }
 
-    /// If the name was given to a kind before a `then`, the cells that it had.
-    fn earlier_cells(&self, name: &ast::Expr) -> Option<ExprId> {
-        let ExprKind::Name(name) = &name.kind else { return None };
-        let Binding::Alias(operand) = self.scope.find(name)? else { return None };
-        (operand.is_earlier && operand.kind.is_some()).then_some(operand.id)
-    }
-
-    /// Refuses a name from before a `then`, where it would test the cells as they are now.
-    pub(super) fn present_kind(&self, operand: &Operand) -> Checked<()> {
-        if !operand.is_earlier || operand.kind.is_none() {
-            return Ok(());
-        }
-        let name = self.quote(operand.span);
-        Err(problem(operand.span, format!("in `then`, {name} is only the cells that it had before"))
-            .help("work the value out before the `then`, and give it a name with `let`"))
+    /// Whether it is a name that was given to a kind before a `then`.
+    pub(super) fn is_from_before_then(&self, name: &ast::Expr) -> bool {
+        let ExprKind::Name(name) = &name.kind else { return false };
+        matches!(self.scope.find(name), Some(Binding::Alias(it)) if it.is_earlier && it.kind.is_some())
     }
 
     /// `cell is kind`, or `kind at cell`. Gives the test and the cell.
@@ -200,9 +188,7 @@ impl<'a> Checker<'a> {
         kind: &'a ast::Expr,
         span: Span,
     ) -> Checked<(ExprId, ExprId)> {
-        let earlier = self.earlier_cells(kind);
-        let kinds = if earlier.is_some() { Ok(vec![]) } else { self.selectors(kind) };
-        let (operand, kinds) = both(self.expression(cell), kinds)?;
+        let (operand, kinds) = both(self.expression(cell), self.selectors(kind))?;
         if operand.is_only_a_list() && operand.ty.item() == Some(&self.cell_type()) {
             return Err(self.mismatch(&operand, "one cell").help(format!(
                 "write `all(c is {0} for c in …)` or `any(c is {0} for c in …)`",
@@ -210,9 +196,8 @@ impl<'a> Checker<'a> {
             )));
         }
         let cell = self.coerce_cell(operand)?;
-        let tests = kinds.into_iter().map(|kind| Expr::Is(cell, kind));
-        let tests = tests.chain(earlier.map(|cells| Expr::binary(cell, Binary::In, cells)));
-        let tests: Vec<_> = tests.map(|test| self.arena.push(test, span)).collect();
+        let tests: Vec<_> =
+            kinds.into_iter().map(|kind| self.arena.push(Expr::Is(cell, kind), span)).collect();
         Ok((
             if let [test] = tests[..] { test } else { self.arena.push(Expr::Or(tests), span) },
             cell,

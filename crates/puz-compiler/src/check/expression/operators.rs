@@ -112,6 +112,9 @@ impl<'a> Checker<'a> {
     ) -> Checked<Operand> {
         let test = match comparison {
             Comparison::Is | Comparison::IsNot => self.holds(left, right, span)?.0,
+            Comparison::At if self.is_from_before_then(left) => {
+                self.membership(right, left, span)?
+            }
             Comparison::At => {
                 let (test, cell) = self.holds(right, left, span)?;
                 self.cells_after_at.push((test, cell));

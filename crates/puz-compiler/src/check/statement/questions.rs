@@ -28,8 +28,10 @@ fn algorithm(name: &Word, ask: &Ask, question: &str) -> Checked<Algorithm> {
     let (text, able) = (&name.text, ask.algorithms());
     match Algorithm::named(text) {
         Some(algorithm) if able.contains(&algorithm) => Ok(algorithm),
-        Some(_) => Err(problem(name.span, format!("`{text}` cannot answer `{question}`"))
-            .help(advise(able))),
+        Some(_) => {
+            Err(problem(name.span, format!("`{text}` cannot answer `{question}`"))
+                .help(advise(able)))
+        }
         None => Err(problem(name.span, format!("unknown algorithm `{text}`"))
             .help(advise(able))
             .suggest(&text.replace('*', "star-"), Algorithm::ALL.map(Algorithm::name))),

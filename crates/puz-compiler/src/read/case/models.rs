@@ -44,8 +44,7 @@ impl Models {
             _ => None,
         });
         let starts = program.setup.starts.iter().map(|start| start.place);
-        let mut nodes =
-            rules.exprs.within(rules.roots().into_iter().chain(starts));
+        let mut nodes = rules.exprs.within(rules.roots().into_iter().chain(starts));
         nodes.retain(|&id| matches!(rules.exprs[id], Expr::Node(_)));
         Self {
             symbols: symbols.collect(),

@@ -60,7 +60,9 @@ pub fn initialise(program: &Program, instance: &mut Instance, budget: &Budget) -
         if let Some(position) = range.position(&value) {
             instance.values[slots].fill(position);
             continue;
-        } else if (declaration.indices.is_empty() || !matches!(value, Value::List(_))) && !slots.is_empty() {
+        } else if (declaration.indices.is_empty() || !matches!(value, Value::List(_)))
+            && !slots.is_empty()
+        {
             return Err(outside(slots.start, &value).into());
         }
         let assigned = model.assign(var, &[], value);

@@ -4,6 +4,7 @@ mod edges;
 mod line;
 mod lines;
 mod list;
+mod lookalikes;
 mod matrix;
 mod nodes;
 mod plain;
@@ -13,6 +14,7 @@ pub use edges::Edges;
 pub use line::is_edge;
 pub use lines::next_edges;
 pub use list::from_file;
+pub use lookalikes::lookalikes;
 pub use matrix::{matrix, matrix_size};
 use puz_model::{At, ExprId, Span, Value, limits};
 
@@ -20,7 +22,7 @@ use self::edges::Collector;
 use super::params::Constants;
 use super::text::quoted;
 use super::{Read, Sketch};
-use crate::{BoardSetup, Diagnostic, GraphSetup, Label};
+use crate::{BoardSetup, Diagnostic, GraphSetup, Label, Program};
 
 /// The graph that a `graph` statement spells out.
 pub fn own(setup: &GraphSetup, constants: &Constants) -> Read<Sketch<'static>> {
@@ -33,12 +35,15 @@ pub fn own(setup: &GraphSetup, constants: &Constants) -> Read<Sketch<'static>> {
         let weight = collector.measure(&weight).at(span)?;
         collector.push(ends, edge.both_ways, weight)?;
     }
-    let locate = |name: &Value| {
-        let mut ends = setup.edges.iter().flat_map(|edge| [&edge.from, &edge.to]);
-        let end = ends.find(|end| end.name.as_node() == *name);
-        program.sources.label(end.map_or(setup.span, |end| end.span))
-    };
+    let locate = |name: &Value| own_label(setup, name, program);
     collector.finish(None).join(nodes::declared(setup, constants)?, &locate, constants)
+}
+
+/// Where a `graph` statement first names a node in an edge.
+fn own_label(setup: &GraphSetup, name: &Value, program: &Program) -> Label {
+    let mut ends = setup.edges.iter().flat_map(|edge| [&edge.from, &edge.to]);
+    let end = ends.find(|end| end.name.as_node() == *name);
+    program.sources.label(end.map_or(setup.span, |end| end.span))
 }
 
 /// Edges from an input file, on the nodes that the `graph` statement declares.

@@ -37,7 +37,7 @@ impl Lowering<'_> {
         match clause {
             Clause::When(condition) => {
                 let condition = read!(|this| this.truth(*condition, scene));
-                self.guard(active, condition, draft)?;
+                self.guard(active, condition)?;
             }
             Clause::Let(local, value) => {
                 let value = read!(|this| this.value(*value, scene));
@@ -54,7 +54,7 @@ impl Lowering<'_> {
                 let spot = read!(|this| this.value(*cell, scene).and_then(|cell| this.spot(&cell)));
                 if matches!(write.piece, PieceWrite::New(_)) && write.ground.is_none() {
                     let wall = self.is_wall(spot, &draft.next)?;
-                    self.forbid(active, wall, draft)?;
+                    self.forbid(active, wall)?;
                 }
                 self.write(active, *write, spot, spot, draft)?;
             }
@@ -73,9 +73,7 @@ impl Lowering<'_> {
                 for &spot in &spots {
                     for state in [scene, &draft.next.clone()] {
                         let fixed = [self.is_wall(spot, state)?, self.under_block(spot, state)?];
-                        fixed
-                            .into_iter()
-                            .try_for_each(|fixed| self.forbid(active, fixed, draft))?;
+                        fixed.into_iter().try_for_each(|fixed| self.forbid(active, fixed))?;
                     }
                 }
                 for (turned, shift) in read!(|this| this.turns(*by, spots.len(), scene)) {

@@ -24,8 +24,6 @@ pub(super) struct Draft {
     pub before: Scene,
     pub next: Scene,
     pub cost: Term,
-    /// What must hold for it to be legal.
-    pub guards: Vec<Term>,
     /// For each slot that was set, whether its latest value is out of range.
     pub strays: BTreeMap<Slot, Term>,
     /// Tokens move only at the end of a phase, once it is known which writes stand.
@@ -38,7 +36,6 @@ impl Draft {
             before: scene.clone(),
             next: scene.clone(),
             cost,
-            guards: vec![],
             strays: BTreeMap::new(),
             token_writes: vec![],
         }
@@ -47,26 +44,15 @@ impl Draft {
 
 impl Lowering<'_> {
     /// Where `active` holds, the move is legal only if the condition does.
-    pub(super) fn guard(
-        &mut self,
-        active: Term,
-        condition: Term,
-        draft: &mut Draft,
-    ) -> Lowered<()> {
+    pub(super) fn guard(&mut self, active: Term, condition: Term) -> Lowered<()> {
         let guard =
             if active == Term::TRUE { condition } else { self.terms.implies(active, condition) };
-        draft.guards.push(guard);
         self.assume(guard)
     }
 
-    pub(super) fn forbid(
-        &mut self,
-        active: Term,
-        condition: Term,
-        draft: &mut Draft,
-    ) -> Lowered<()> {
+    pub(super) fn forbid(&mut self, active: Term, condition: Term) -> Lowered<()> {
         let allowed = self.terms.not(condition);
-        self.guard(active, allowed, draft)
+        self.guard(active, allowed)
     }
 
     /// The spot must be on the board.
@@ -141,9 +127,9 @@ impl Lowering<'_> {
             known == Term::FALSE
         };
         if !is_floor {
-            self.guard(active, on_board, draft)?;
+            self.guard(active, on_board)?;
         }
-        self.forbid(active, covered, draft)?;
+        self.forbid(active, covered)?;
         let source = match write.piece {
             PieceWrite::Keep => None,
             PieceWrite::Clear => Some(Source::Code(Term::ZERO)),

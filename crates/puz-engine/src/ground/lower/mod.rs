@@ -7,6 +7,7 @@ mod board;
 mod clauses;
 mod edits;
 mod expr;
+mod lines;
 mod operations;
 mod patterns;
 mod requirements;
@@ -60,8 +61,11 @@ pub struct Lowering<'a> {
     view: &'a View,
     model: &'a Model,
     evaluator: Evaluator<'a>,
+    budget: &'a Budget<'a>,
     meter: Meter<'a>,
     steps: u64,
+    /// How much of the work the meter has heard of.
+    metered: u64,
     thrift: Thrift<'a>,
     /// Each local whose value is not known. The evaluator holds the others.
     unknown_locals: Vec<Option<Symbolic>>,
@@ -80,8 +84,10 @@ impl<'a> Lowering<'a> {
             view,
             model: &instance.model,
             evaluator: Evaluator::new(instance, budget),
+            budget,
             meter: budget.meter(),
             steps: 0,
+            metered: 0,
             thrift: Thrift::new(instance, budget),
             unknown_locals: vec![None; instance.model.rules.exprs.local_count()],
             path: vec![],
@@ -126,13 +132,14 @@ impl<'a> Lowering<'a> {
 
     fn tick(&mut self) -> Result<(), Refusal> {
         self.steps += 1;
-        self.meter.work(1)?;
+        let work = self.steps + self.terms.work();
+        self.meter.work(work.saturating_sub(std::mem::replace(&mut self.metered, work)))?;
         if self.terms.out_of_range() {
             Err(Refusal::unfit("a number in the rules may grow very large"))
-        } else if self.steps + self.terms.work() > self.allowance {
+        } else if work > self.allowance {
             Err(Refusal::unfit("the rules are too large to spell out"))
         } else {
-            self.thrift.review(self.steps + self.terms.work())
+            self.thrift.review(work)
         }
     }
 

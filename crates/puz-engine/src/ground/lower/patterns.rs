@@ -38,6 +38,10 @@ impl Lowering<'_> {
                 }));
             }
         } else {
+            let count = view.frame.cell_count() as usize * directions.len();
+            self.steps += count as u64;
+            self.tick()?;
+            self.budget.admit::<[u64; 10]>(count)?;
             let origins = |&(listed, way): &(Term, Pair)| {
                 pattern
                     .origins(view.frame, way, None)

@@ -119,6 +119,7 @@ impl Lowering<'_> {
                 weights.clone().min().unwrap_or(one as i64),
                 weights.max().unwrap_or(one as i64),
             );
+            // As a constant, a weight that is too large is refused.
             self.terms.constant(weights.high);
             vec![(
                 self.terms.field(view.edge_target(), Bounds::new(1, view.frame.width.into())),

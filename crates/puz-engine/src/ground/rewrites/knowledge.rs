@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::{Place, Symbol, Symbols};
+use crate::ground::terms::wrapped;
 use crate::ground::{Arithmetic, Bounds, Op, Term, Terms};
 
 pub struct Knowledge<'a> {
@@ -120,9 +121,7 @@ impl<'a> Knowledge<'a> {
                 let both = single(inner(left)).zip(single(inner(right)));
                 exactly(both.map(|(left, right)| operator.apply(left, right)))
             }
-            &Op::Wrap { term, size } => {
-                exactly(single(inner(term)).map(|it| (it - 1).rem_euclid(size) + 1))
-            }
+            &Op::Wrap { term, size } => exactly(single(inner(term)).map(|it| wrapped(it, size))),
             _ => own,
         }
     }

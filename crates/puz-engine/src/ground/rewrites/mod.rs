@@ -33,6 +33,7 @@ pub struct Rewrites {
     /// The symbol of a cell with no piece, if there are cells.
     pub empty: Option<Symbol>,
     pub rules: Vec<Rule>,
+    /// It says nothing of a `require` that may fail.
     pub is_exact: bool,
     /// The actions whose rules allow more than they do, `require` aside, in order.
     pub inexact: Vec<usize>,
@@ -42,7 +43,7 @@ pub struct Rewrites {
 }
 
 impl Rewrites {
-    /// `None` if there are too many symbols.
+    /// `None` if there are too many symbols, or fields that are places of tokens.
     pub fn new(system: &System, budget: &Budget) -> Result<Option<Self>, Limit> {
         let Some(bases) = system.view.tokens.is_empty().then(|| bases(system)).flatten() else {
             return Ok(None);
@@ -52,7 +53,7 @@ impl Rewrites {
             .map(|((_, bounds), &base)| bounds.values().map(|value| base + value as u8).collect())
             .collect();
         let first_cell = system.view.fields.iter().position(|it| matches!(it.0, Field::Piece(_)));
-        let actions = || system.moves.iter().chain(&system.autos);
+        let actions = || system.actions();
         let splitter = || Splitter::new(system, &bases, &alphabet);
         let (rules, inexact) = splitter().rules(actions(), budget)?;
         let failures = splitter().failures(actions(), budget)?;
@@ -96,12 +97,12 @@ fn bases(system: &System) -> Option<Vec<Symbol>> {
             families.join(place - 1, place);
         }
     }
-    for &(place, term) in system.moves.iter().chain(&system.autos).flat_map(|it| &it.effects) {
+    for &(place, term) in system.actions().flat_map(|it| &it.effects) {
         if let Some(source) = system.terms.as_field(term) {
             families.join(place as u32, source as u32);
         }
     }
-    let family: Vec<_> = (0..fields.len() as u32).map(|it| families.find(it) as usize).collect();
+    let family: Vec<_> = families.roots().into_iter().map(|root| root as usize).collect();
     let mut sizes = vec![0; fields.len()];
     for (&family, (_, bounds)) in family.iter().zip(fields) {
         sizes[family] = sizes[family].max(u8::try_from(bounds.high + 1).ok()?);

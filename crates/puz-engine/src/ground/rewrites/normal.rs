@@ -29,13 +29,13 @@ impl Rule {
 
     /// The simplest rule that does the same where each place holds one of these.
     pub fn within(&self, held: &[Symbols]) -> Self {
-        let before = |place| self.test(place) & held[place];
+        let before = |place| self.allowed(place, held);
         let simplest = |(place, write): &(Place, Write)| {
             let write = match (self.written(write, held).only(), write.source()) {
                 (Some(symbol), _) if before(*place).only() == Some(symbol) => return None,
                 (Some(symbol), _) => Write::Symbol(symbol),
                 (None, Some(from)) => {
-                    mapped(from, before(from).iter().map(|it| (it, write.result(it))))
+                    Write::mapped(from, before(from).iter().map(|it| (it, write.result(it))))
                 }
                 (None, None) => write.clone(),
             };
@@ -107,7 +107,9 @@ impl Rule {
         let undo = |&(place, _): &(Place, Write)| {
             let before = self.test(place);
             let write = match self.readers(place).next() {
-                Some((to, write)) => mapped(*to, before.iter().map(|it| (write.result(it), it))),
+                Some((to, write)) => {
+                    Write::mapped(*to, before.iter().map(|it| (write.result(it), it)))
+                }
                 None => {
                     Write::Symbol(before.only().expect("the case has settled what was overwritten"))
                 }
@@ -146,19 +148,6 @@ impl Rule {
         let made = self.writes.iter().filter(|write| is_made(write.0));
         let made: Option<i64> = made.map(|write| copies(self.written(&write.1, held))).sum();
         let lost = self.lost().filter(|&place| counts(place));
-        Some(
-            made?
-                - lost.map(|place| copies(self.test(place) & held[place])).sum::<Option<i64>>()?,
-        )
+        Some(made? - lost.map(|place| copies(self.allowed(place, held))).sum::<Option<i64>>()?)
     }
-}
-
-/// The write that turns each first symbol at a place into the second.
-fn mapped(from: Place, pairs: impl Iterator<Item = (Symbol, Symbol)> + Clone) -> Write {
-    if pairs.clone().all(|(read, written)| read == written) {
-        return Write::Copy(from);
-    }
-    let mut entries = [0; Symbols::CAPACITY];
-    pairs.for_each(|(read, written)| entries[usize::from(read)] = written);
-    Write::Mapped(from, entries.into())
 }

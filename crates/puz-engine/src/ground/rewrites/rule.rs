@@ -1,6 +1,6 @@
 //! One way to change a state.
 
-use search_core::Cost;
+use search_core::{Cost, DisjointSets};
 
 use super::{Place, Symbol, Symbols};
 
@@ -17,6 +17,22 @@ pub enum Write {
 }
 
 impl Write {
+    /// The one that turns each first symbol at a place into the second.
+    pub fn mapped(from: Place, pairs: impl Iterator<Item = (Symbol, Symbol)> + Clone) -> Self {
+        if pairs.clone().all(|(read, written)| read == written) {
+            return Self::Copy(from);
+        }
+        let mut entries = [0; Symbols::CAPACITY];
+        pairs.for_each(|(read, written)| entries[usize::from(read)] = written);
+        Self::Mapped(from, entries.into())
+    }
+
+    /// What an exact one leaves, given what each place held.
+    #[inline]
+    pub fn apply(&self, held: impl Fn(Place) -> Symbol) -> Symbol {
+        self.result(self.source().map_or(0, held))
+    }
+
     /// The place that it reads.
     pub fn source(&self) -> Option<Place> {
         if let Self::Copy(from) | Self::Mapped(from, _) = self { Some(*from) } else { None }
@@ -68,6 +84,20 @@ impl Rule {
         self.tests[self.tests.partition_point(|test| test.0 < place)].1
     }
 
+    /// What such a place may hold when it applies, if each place holds one of these.
+    pub fn allowed(&self, place: Place, held: &[Symbols]) -> Symbols {
+        self.test(place) & held[place]
+    }
+
+    /// For each place, the least of those with which some rules let it trade symbols.
+    pub fn orbits<'r>(rules: impl Iterator<Item = &'r Self>, places: usize) -> Vec<u32> {
+        let mut orbits = DisjointSets::new(places);
+        for &(from, to) in rules.flat_map(|rule| &rule.carries) {
+            orbits.join(from as u32, to as u32);
+        }
+        orbits.roots()
+    }
+
     /// Whether it may apply, if each place holds one of these.
     pub fn may_apply(&self, held: &[Symbols]) -> bool {
         self.tests.iter().all(|&(place, test)| test.meets(held[place]))
@@ -77,9 +107,9 @@ impl Rule {
     pub fn written(&self, write: &Write, held: &[Symbols]) -> Symbols {
         match write {
             Write::Symbol(symbol) => Symbols::of(*symbol),
-            Write::Copy(from) => self.test(*from) & held[*from],
+            Write::Copy(from) => self.allowed(*from, held),
             Write::Mapped(from, entries) => {
-                (self.test(*from) & held[*from]).iter().map(|it| entries[usize::from(it)]).collect()
+                self.allowed(*from, held).iter().map(|it| entries[usize::from(it)]).collect()
             }
             Write::Unknown(symbols) => *symbols,
         }
@@ -93,7 +123,7 @@ impl Rule {
     /// The symbols that it may write without taking them from anywhere.
     pub fn made(&self, held: &[Symbols]) -> Symbols {
         let fresh = self.writes.iter().filter(|(to, _)| self.carries.iter().all(|it| it.1 != *to));
-        fresh.fold(Symbols::NONE, |made, (_, write)| made | self.written(write, held))
+        fresh.map(|(_, write)| self.written(write, held)).collect()
     }
 
     /// The places whose symbols it may write over without moving them anywhere.

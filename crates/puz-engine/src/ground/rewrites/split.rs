@@ -238,18 +238,12 @@ impl<'a> Splitter<'a> {
                 (Write::Symbol(symbol), None)
             }
             Some(from) => {
-                let (mut entries, mut fitting) = ([0; Symbols::CAPACITY], Symbols::NONE);
-                for held in knowledge.held[from].iter() {
-                    let entry = symbol(knowledge.value_at(term, from, held));
-                    if let Some(entry) = entry.filter(|&entry| allowed.contains(entry)) {
-                        entries[usize::from(held)] = entry;
-                        fitting |= Symbols::of(held);
-                    }
-                }
-                let is_copy = fitting.iter().all(|held| entries[usize::from(held)] == held);
-                let write =
-                    if is_copy { Write::Copy(from) } else { Write::Mapped(from, entries.into()) };
-                (write, Some((from, fitting)))
+                let entry = |held| symbol(knowledge.value_at(term, from, held));
+                let pairs =
+                    knowledge.held[from].iter().filter_map(|held| Some((held, entry(held)?)));
+                let pairs: Vec<_> = pairs.filter(|&(_, entry)| allowed.contains(entry)).collect();
+                let fitting = pairs.iter().map(|&(held, _)| held).collect();
+                (Write::mapped(from, pairs.iter().copied()), Some((from, fitting)))
             }
             None => {
                 let fits = |it: &Symbol| bounds.contains((it - self.bases[place]).into());

@@ -88,3 +88,10 @@ impl BitAndAssign for Symbols {
         self.0 &= other.0;
     }
 }
+
+/// Their union.
+impl FromIterator<Self> for Symbols {
+    fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
+        sets.into_iter().fold(Self::NONE, |all, set| all | set)
+    }
+}

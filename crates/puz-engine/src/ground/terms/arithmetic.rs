@@ -205,7 +205,7 @@ impl Terms {
         let term = self.unwrapped(term, size);
         let Bounds { low, high } = self.bounds(term);
         match self.as_constant(term) {
-            Some(place) => self.constant((place - 1).rem_euclid(size) + 1),
+            Some(place) => self.constant(wrapped(place, size)),
             None if low >= 1 && high <= size => term,
             None => self.intern(Op::Wrap { term, size }, Bounds::new(1, size)),
         }
@@ -250,4 +250,10 @@ impl Terms {
             .fold(self.bounds(reached[0]), Bounds::hull);
         self.intern(Op::Select { index, options: reached.into() }, bounds)
     }
+}
+
+/// A row or column, counted from 1, on a board whose edges are joined.
+#[inline]
+pub fn wrapped(place: i64, size: i64) -> i64 {
+    (place - 1).rem_euclid(size) + 1
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-pub use arithmetic::Arithmetic;
+pub use arithmetic::{Arithmetic, wrapped};
 
 use super::FieldId;
 

@@ -49,16 +49,10 @@ fn span_of_moves<'a>(task: &'a Task, prime: u8) -> Result<Option<Span<'a>>, Limi
     for rule in task.rules() {
         let mut change = vec![];
         for &(source, test) in &rule.tests {
-            let is_written = rule.writes.iter().any(|write| write.0 == source);
             let option = |held: Symbol| {
-                let gains = rule.writes.iter().filter_map(|(place, write)| match write {
-                    Write::Copy(from) if *from == source => Some((*place, held, 1)),
-                    Write::Mapped(from, entries) if *from == source => {
-                        Some((*place, entries[usize::from(held)], 1))
-                    }
-                    _ => None,
-                });
-                gains.chain(is_written.then_some((source, held, -1))).collect()
+                let gains =
+                    rule.readers(source).map(|(place, write)| (*place, write.result(held), 1));
+                gains.chain(rule.writes_to(source).then_some((source, held, -1))).collect()
             };
             span.choose((test & task.held[source]).iter().map(option), &mut change);
         }

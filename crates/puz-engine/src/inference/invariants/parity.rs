@@ -8,11 +8,7 @@ use crate::inference::Task;
 /// Every rule must be a permutation.
 pub(super) fn refute(task: &Task) -> Option<String> {
     // Places that never trade symbols may hold equal ones.
-    let mut orbits = DisjointSets::new(task.start.len());
-    for &(from, to) in task.rules().flat_map(|rule| &rule.carries) {
-        orbits.join(from as u32, to as u32);
-    }
-    let orbit: Vec<_> = (0..task.start.len() as u32).map(|place| orbits.find(place)).collect();
+    let orbit = Rule::orbits(task.rules(), task.start.len());
     let mut firsts: Vec<_> = task.places.iter().map(|&place| orbit[place]).collect();
     firsts.sort_unstable();
     firsts.dedup();

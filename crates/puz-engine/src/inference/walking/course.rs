@@ -5,10 +5,9 @@ use search_core::packed::Window;
 
 use crate::ground::{Place, Rule, Symbol, Symbols, Write};
 use crate::inference::stage::Marker;
-use crate::inference::task::written;
 use crate::inference::{Stage, Task};
 
-pub const UNREACHED: Cost = Cost::MAX;
+const UNREACHED: Cost = Cost::MAX;
 
 /// A rule that moves the walker onto an open place, and does nothing more.
 #[derive(Debug, PartialEq, Eq)]
@@ -45,7 +44,7 @@ pub struct Course {
     open: Symbol,
     /// By the place that they leave.
     walks: Vec<Vec<Walk>>,
-    pub deeds: Vec<Deed>,
+    deeds: Vec<Deed>,
     unfiled_deeds: Vec<usize>,
     slots: Vec<Slot>,
     slot_of_place: Vec<Option<usize>>,
@@ -256,7 +255,7 @@ impl Course {
                     );
                 found.extend_from_slice(state);
                 for (place, write) in &deed.writes {
-                    self.put(&mut found[first..], *place, written(write, held));
+                    self.put(&mut found[first..], *place, write.apply(held));
                 }
                 self.position.write(&mut found[first..], to as u64);
                 visit(deed, flood.costs[from] + deed.cost);

@@ -44,7 +44,12 @@ impl<'a> Strides<'a> {
             loaded: course.start(task),
             board: course.first_board(task),
             flood: Flood::default(),
-            goal: Tester::new(&task.goal, &task.compiled.system.view, task.job.instance),
+            goal: Tester::new(
+                &task.goal.terms,
+                task.goal.truth,
+                &task.compiled.system.view,
+                task.job.instance,
+            ),
             found: vec![],
             costs: vec![],
             expanded: 0,
@@ -179,9 +184,7 @@ impl StateGraph for Strides<'_> {
                     .inspect(|&place| self.walk_to(place));
             }
         }
-        let mut costs = self.costs.iter();
-        let step = |to| steps.extend(costs.next().map(|&cost| Step { to, cost }));
-        Ok(self.store.number(&self.found, self.task.job.budget, step)?)
+        Ok(self.store.add_steps(&self.found, &self.costs, steps, self.task.job.budget)?)
     }
 
     fn is_goal(&mut self, node: Node) -> Result<bool, Refusal> {

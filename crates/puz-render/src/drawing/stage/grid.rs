@@ -191,7 +191,8 @@ impl<'a> GridStage<'a> {
         for (block, code) in scene.blocks() {
             let colour = self.wardrobe.block_colour(block.kind, code);
             let mut marks = vec![self.block_outline(block).fill(colour)];
-            let symbol = scene.model.legend[code].symbol.as_ref().map_or_default(ToString::to_string);
+            let symbol =
+                scene.model.legend[code].symbol.as_ref().map_or_default(ToString::to_string);
             let ink = colour.lettering().towards(colour, 25);
             marks.extend(lettering(&symbol, self.cell, 32, ink).map(Mark::from));
             camera.show((Layer::Block, code as usize), marks, self.centre(block.cells[0]));

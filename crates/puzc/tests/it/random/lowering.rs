@@ -29,8 +29,9 @@ fn check_style(source: &str, instance: &Instance, style: Style, states: &[State]
     let view = View::new(instance, style, &UNLIMITED).ok()?;
     let system = System::new(instance, view, &UNLIMITED).ok()?;
     let (view, code) = (&system.view, MachineCode::new(&system));
-    let mut machine = Machine::new(&code, view, instance);
-    let mut goal = Tester::new(&Condition::goal(instance, view, &UNLIMITED).ok()?, view, instance);
+    let mut machine = Machine::new(&code, view, instance, &UNLIMITED);
+    let goal = Condition::goal(instance, view, &UNLIMITED).ok()?;
+    let mut goal = Tester::new(&goal.terms, goal.truth, view, instance);
     let mut interpreter = Interpreter::new(instance, &UNLIMITED);
     let mut was_left_to_interpreter = false;
     for (at, state) in states.iter().enumerate().take(40) {

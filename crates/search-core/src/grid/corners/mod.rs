@@ -98,7 +98,7 @@ impl Corners {
             corners.links.try_push(seen.iter().map(|&(other, _)| other), budget)?;
             seen.iter().for_each(|&(other, _)| _ = parts.join(corner as u32, other));
         }
-        corners.parts = (0..count as u32).map(|corner| parts.find(corner)).collect();
+        corners.parts = parts.roots();
         Ok(corners)
     }
 
