@@ -42,8 +42,8 @@ impl Method for GraphWalk {
     fn plan<'a>(&self, job: Job<'a>) -> Result<Box<dyn Plan + 'a>, Refusal> {
         let (model, instance) = (job.model(), job.instance);
         let graph = model.board.graph().ok_or(Refusal::unfit("the board is not a graph"))?;
-        job.budget.admit::<u8>(graph.adjacency_bytes())?;
         let driver = Driver::new(job)?;
+        graph.try_adjacency(job.budget)?;
         let several = instance.several.iter().map(|several| (several.cells[0], several.piece));
         let pieces = instance.added.iter().copied().chain(several).collect();
         let state = State { pieces, ..State::default() };

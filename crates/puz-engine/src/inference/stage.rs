@@ -189,7 +189,7 @@ impl Stage {
         let marker = self.marker.filter(|_| marker_places.iter().any(Option::is_some));
         let shift = |rule: &Rule| Shift {
             marker: marker.map_or([0; 2], |it| it.way(rule).map(|it| number(it).unwrap_or(0))),
-            touches: self.touches(task, rule, kept),
+            touches: self.touches(task, rule, kept, marker),
             cost: rule.cost / self.grain,
         };
         let homes = |marker: Marker| task.homes_of(marker.0).filter_map(number);
@@ -202,13 +202,20 @@ impl Stage {
         }
     }
 
-    fn touches(&self, task: &Task, rule: &Rule, kept: &[Symbols]) -> Vec<Touch> {
+    /// `marker` is there only if the abstraction keeps it.
+    fn touches(
+        &self,
+        task: &Task,
+        rule: &Rule,
+        kept: &[Symbols],
+        marker: Option<Marker>,
+    ) -> Vec<Touch> {
         let payer = match self.pricing {
             Pricing::First => sources(task, rule, self.tracked).next(),
             Pricing::From(place) => Some(place),
             Pricing::Whole => None,
         };
-        let marker_to = self.marker.map(|marker| marker.way(rule)[1]);
+        let marker_to = marker.map(|marker| marker.way(rule)[1]);
         let touch = |&(place, _): &(Place, Symbols)| {
             let source = match rule.carries.iter().find(|carry| carry.1 == place) {
                 Some(carry) => Some(carry.0),

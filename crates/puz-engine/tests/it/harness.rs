@@ -2,10 +2,25 @@
 
 use std::sync::{Arc, Mutex};
 
+use fastrand::Rng;
 use puz_compiler::{Inputs, Loader, Overrides, Reader, Source, Use, compile};
 use puz_engine::{Job, Shortcuts, Wants};
 use puz_model::{Algorithm, Halt, Instance, Item, Outcome, Question, Verdict};
 use search_core::Budget;
+
+/// `PUZC_ROUNDS=100` tries that many times the usual seeds.
+pub fn rounds() -> u64 {
+    std::env::var("PUZC_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
+}
+
+pub fn pick<'a>(random: &mut Rng, options: &[&'a str]) -> &'a str {
+    options[random.usize(..options.len())]
+}
+
+pub fn picture(cells: &[char], width: usize) -> String {
+    let rows: Vec<String> = cells.chunks(width).map(String::from_iter).collect();
+    format!("\"\"\"\n{}\n\"\"\"", rows.join("\n"))
+}
 
 struct NoFiles;
 

@@ -4,18 +4,9 @@ use fastrand::Rng;
 use puz_engine::Shortcuts;
 use puz_model::{Evidence, Verdict};
 
-use crate::harness::Puzzle;
+use crate::harness::{Puzzle, pick, picture, rounds};
 
 const QUESTIONS: &str = "find shortest path\nfind any path\n";
-
-fn pick<'a>(random: &mut Rng, options: &[&'a str]) -> &'a str {
-    options[random.usize(..options.len())]
-}
-
-fn picture(cells: &[char], width: usize) -> String {
-    let rows: Vec<String> = cells.chunks(width).map(String::from_iter).collect();
-    format!("\"\"\"\n{}\n\"\"\"", rows.join("\n"))
-}
 
 /// Shuffles all but the walls.
 fn shuffled(random: &mut Rng, cells: &[char]) -> Vec<char> {
@@ -185,7 +176,7 @@ fn pegs(random: &mut Rng) -> String {
 }
 
 fn agree(family: fn(&mut Rng) -> String, seeds: u64) {
-    let seeds = std::env::var("PUZC_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap()) * seeds;
+    let seeds = rounds() * seeds;
     let (mut inferred, mut solved) = (0, 0);
     for seed in 0..seeds {
         let puzzle = Puzzle::new(family(&mut Rng::with_seed(seed)) + QUESTIONS);

@@ -3,6 +3,7 @@
 mod grids;
 mod harness;
 mod inference;
+mod large;
 mod placements;
 mod routes;
 mod states;

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use puz_engine::Shortcuts;
 use puz_model::{Algorithm, Answer, Halt, Item, Mistake, Thing, Verdict};
 
-use crate::harness::Puzzle;
+use crate::harness::{Puzzle, pick};
 
 const SEEDS: std::ops::Range<u64> = 0..100;
 
@@ -27,10 +27,6 @@ const SHORTCUTS: [&str; 15] = [
     "vector-cover",
     "vector-houses",
 ];
-
-fn pick<'a>(random: &mut Rng, options: &[&'a str]) -> &'a str {
-    options[random.usize(..options.len())]
-}
 
 /// Fills in a template: `N` is a number, `T` a truth, `I` an index, `K` a constant, `C` a comparison.
 fn expand(random: &mut Rng, template: &str, depth: u32) -> String {

@@ -7,7 +7,7 @@ use puz_engine::{Job, Shortcuts, Wants};
 use puz_model::{Algorithm, Answer, Evidence, Question, Verdict};
 use search_core::Budget;
 
-use crate::harness::Puzzle;
+use crate::harness::{Puzzle, pick};
 
 const QUESTIONS: &str = "count states\nfind farthest state\nfind shortest path\n";
 
@@ -91,10 +91,6 @@ fn shuffled(random: &mut Rng, cells: &str, width: usize) -> String {
     let mut cells: Vec<_> = cells.chars().collect();
     random.shuffle(&mut cells);
     picture(&cells, width)
-}
-
-fn pick<'a>(random: &mut Rng, options: &[&'a str]) -> &'a str {
-    options[random.usize(..options.len())]
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Nodes and edges.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
-use search_core::Zeroed;
+use search_core::{Budget, Limit, Zeroed};
 
 use crate::{Cell, Cost, Domain, List, Value};
 
@@ -43,23 +43,27 @@ pub struct Graph {
     /// One for each edge, in the model's unit; or `None` if all weigh 1.
     pub weights: Option<Vec<Cost>>,
     adjacency: OnceLock<Adjacency>,
+    building: Mutex<()>,
 }
 
 impl Graph {
     pub fn new(nodes: Nodes, edges: Zeroed<[Cell; 2]>, weights: Option<Vec<Cost>>) -> Self {
-        Self { nodes, edges, weights, adjacency: OnceLock::new() }
+        Self { nodes, edges, weights, adjacency: OnceLock::new(), building: Mutex::new(()) }
     }
 
-    /// How many bytes the next call of [`Self::adjacency`] will take.
-    pub fn adjacency_bytes(&self) -> usize {
-        let of_edge = size_of::<Cell>() + self.weights.as_ref().map_or(0, |_| size_of::<Cost>());
-        let bytes = self.nodes.count() as usize * size_of::<u32>() + self.edges.len() * of_edge;
-        self.adjacency.get().map_or(bytes, |_| 0)
-    }
-
-    /// Built on first use.
+    /// Built on first use, which for a graph that may be large should be [`Self::try_adjacency`].
     pub fn adjacency(&self) -> &Adjacency {
-        self.adjacency.get_or_init(|| Adjacency::new(self))
+        let build = || self.try_adjacency(&Budget::unlimited(1)).expect("no limit");
+        self.adjacency.get().unwrap_or_else(build)
+    }
+
+    pub fn try_adjacency(&self, budget: &Budget) -> Result<&Adjacency, Limit> {
+        let _one_thread_builds = self.building.lock();
+        if let Some(known) = self.adjacency.get() {
+            return Ok(known);
+        }
+        let built = Adjacency::new(self, budget)?;
+        Ok(self.adjacency.get_or_init(|| built))
     }
 }
 
@@ -73,13 +77,22 @@ pub struct Adjacency {
 }
 
 impl Adjacency {
-    fn new(graph: &Graph) -> Self {
-        let mut starts = vec![0u32; graph.nodes.count() as usize + 1];
-        graph.edges.iter().for_each(|[from, _]| starts[*from as usize] += 1);
+    fn new(graph: &Graph, budget: &Budget) -> Result<Self, Limit> {
+        let (mut starts, mut meter) =
+            (budget.filled(0u32, graph.nodes.count() as usize + 1)?, budget.meter());
+        for [from, _] in graph.edges.iter() {
+            meter.work(1)?;
+            starts[*from as usize] += 1;
+        }
         (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
-        let mut targets = vec![0; graph.edges.len()];
-        let mut weights = graph.weights.as_ref().map(|weights| vec![0; weights.len()]);
+        let count = graph.edges.len();
+        budget.admit::<u8>(
+            count * (size_of::<Cell>() + graph.weights.as_ref().map_or(0, |_| size_of::<Cost>())),
+        )?;
+        let (mut targets, mut weights) =
+            (vec![0; count], graph.weights.as_ref().map(|_| vec![0; count]));
         for (edge, &[from, to]) in graph.edges.iter().enumerate().rev() {
+            meter.work(1)?;
             starts[from as usize] -= 1;
             let place = starts[from as usize] as usize;
             targets[place] = to;
@@ -92,6 +105,7 @@ impl Adjacency {
         let (mut own, mut kept) = (vec![], 0);
         for node in 0..starts.len() - 1 {
             let places = starts[node] as usize..starts[node + 1] as usize;
+            meter.work(1 + places.len() as u64)?;
             own.extend(
                 places.map(|place| (targets[place], weights.as_ref().map_or(0, |it| it[place]))),
             );
@@ -107,7 +121,7 @@ impl Adjacency {
         starts[graph.nodes.count() as usize] = kept as u32;
         targets.truncate(kept);
         weights.iter_mut().for_each(|weights| weights.truncate(kept));
-        Self { starts, targets, weights }
+        Ok(Self { starts, targets, weights })
     }
 
     /// Each target, with the edge's weight if the graph has weights.

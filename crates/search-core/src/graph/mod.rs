@@ -44,7 +44,10 @@ impl Reversed {
         let mut weights = edges.weights.map(|it| Zeroed::new(it.len(), budget)).transpose()?;
         let (ends, sources, mut costs) =
             (&mut starts[..], &mut targets[..], weights.as_deref_mut());
-        edges.targets.iter().for_each(|&to| ends[to as usize] += 1);
+        for &to in edges.targets {
+            meter.work(1)?;
+            ends[to as usize] += 1;
+        }
         (1..ends.len()).for_each(|node| ends[node] += ends[node - 1]);
         for from in 0..edges.node_count() as Node {
             meter.work(1)?;

@@ -1,7 +1,7 @@
 //! Questions that only some cases can be asked.
 
 use puz_model::{
-    Algorithm, Along, Ask, At, Clause, Cost, Evaluator, Graph, GroundChange, Instance, Matcher,
+    Adjacency, Algorithm, Along, Ask, At, Clause, Cost, Evaluator, GroundChange, Instance, Matcher,
     Question, Span, State,
 };
 use search_core::Budget;
@@ -79,7 +79,9 @@ fn why_costs_differ(instance: &Instance, budget: &Budget) -> Read<Option<(String
         }
         let follows_edges =
             matches!(&operator.matcher, Some(Matcher::Slide(slide)) if slide.along == Along::Edges);
-        match model.board.graph().filter(|_| follows_edges).and_then(weight_range) {
+        let weighted = model.board.graph().filter(|graph| follows_edges && graph.weights.is_some());
+        match weighted.map(|graph| graph.try_adjacency(budget)).transpose()?.and_then(weight_range)
+        {
             Some((lightest, heaviest)) if lightest != heaviest => {
                 let [lightest, heaviest] = [lightest, heaviest].map(|cost| model.unit.show(cost));
                 let reason = format!("its edges weigh from {lightest} to {heaviest}");
@@ -94,8 +96,7 @@ fn why_costs_differ(instance: &Instance, budget: &Budget) -> Read<Option<(String
     }))
 }
 
-fn weight_range(graph: &Graph) -> Option<(Cost, Cost)> {
-    graph.weights.as_ref()?;
-    let weights = graph.adjacency().weights.as_ref()?;
+fn weight_range(edges: &Adjacency) -> Option<(Cost, Cost)> {
+    let weights = edges.weights.as_ref()?;
     Some((*weights.iter().min()?, *weights.iter().max()?))
 }

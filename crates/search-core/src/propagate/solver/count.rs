@@ -33,6 +33,7 @@ impl Solver<'_> {
         let symmetries = self.symmetries()?;
         let tasks = split(&mut root, &symmetries, TASKS, &mut self.budget.meter())?;
         let count = |root: &mut Propagator, task: &Task| {
+            self.budget.poll()?;
             root.open_level();
             let count = match root.impose(task.events.iter().copied()) {
                 Ok(()) => self.count_within(root, u64::MAX)?.unwrap_or(0),
