@@ -1,5 +1,5 @@
-//! Boards on either side of the sizes at which shortcuts change their form or step aside. Each goal
-//! lies at the end of a short random walk, so that a plainer search still reaches it.
+//! Boards and ranges on either side of the sizes at which shortcuts change their form or step aside.
+//! The searches are short, so that a plainer one still finishes.
 
 use fastrand::Rng;
 use puz_engine::Shortcuts;
@@ -7,6 +7,7 @@ use puz_model::{Algorithm, Interpreter, State, Verdict};
 use search_core::Budget;
 
 use crate::harness::{Puzzle, pick, picture, rounds};
+use crate::templates::expand;
 
 const LEGEND: &str = "legend { '#' = wall; '.' = floor; '@' = piece player; '$' = piece box
                                1..3 = piece tile }";
@@ -136,4 +137,39 @@ fn full_boards_agree_with_a_plainer_search() {
         "move hop { [tile, tile, _] -> [_, _, tile] along orthogonal }",
     ];
     Family { filling: "1123", pieces: &[".", ".."], moves, longest_walk: 5 }.agrees(8);
+}
+
+#[test]
+fn arithmetic_on_wide_ranges_agrees_with_the_interpreter() {
+    for mut random in (0..60 * rounds()).map(Rng::with_seed) {
+        let size = [63, 65, 511, 513, 4097, 300_000, 5_000_000_000][random.usize(..7)];
+        let (low, length) =
+            ([0, 1, -size / 2][random.usize(..3)], [4, 512, 700][random.usize(..3)]);
+        let start = [(); 4].map(|()| low + random.i64(0..size));
+        let mut text = format!(
+            "let table = [i * i % {} for i in 1..{length}]\nvar turns in 0..4 = 0
+             var x[1..4] in {low}..{} = {start:?}\ncount states\n",
+            [2, 7, 1000][random.usize(..3)],
+            low + size - 1,
+        );
+        for name in ["a", "b", "c"] {
+            let clauses = format!("when turns < 4 and (T or T); set x[I] = N % {size} + {low}");
+            let depth = random.u32(1..4);
+            let clauses = expand(&mut random, &clauses, depth);
+            text += &format!("move {name} {{ {clauses}; set turns = turns + 1 }}\n");
+        }
+        text += &expand(&mut random, "goal turns > 1 and T\ncount shortest paths", 2);
+        let puzzle = Puzzle::new(&text);
+        for question in puzzle.questions() {
+            let verdict =
+                |shortcuts| puzzle.solve(question, None, &shortcuts).0.map(|it| it.verdict).ok();
+            let expected = verdict(Shortcuts::plain());
+            // A search that stops at its goal need not meet every fault.
+            if expected.is_none() && question.text != "count states" {
+                continue;
+            }
+            assert_eq!(verdict(Shortcuts::default()), expected, "{text}");
+            assert_eq!(verdict(Shortcuts::eager()), expected, "{text}");
+        }
+    }
 }

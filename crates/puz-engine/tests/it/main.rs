@@ -7,3 +7,4 @@ mod large;
 mod placements;
 mod routes;
 mod states;
+mod templates;

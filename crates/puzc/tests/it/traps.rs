@@ -203,3 +203,25 @@ fn a_refutation_names_the_value_that_is_short() {
     let ran = crate::support::run_with(&[("a.puz", rules)], &["solve", "a.puz"]);
     assert!(ran.out.contains("the value 7"), "{ran:?}");
 }
+
+/// The tables of dead states then leave the pusher out.
+#[test]
+fn a_room_with_over_128_floors() {
+    let rules = r#"use sokoban
+        grid """
+          ------------
+          -#--#----$--
+          ---#--.-----
+          -------#----
+          ---$--------
+          ---------##-
+          ------#-.---
+          -#-#.-------
+          ---@----#---
+          ----#-------
+          ----#---$---
+          ------------
+        """
+        find shortest path"#;
+    assert_eq!(solve(rules, "", &options(Shortcuts::default(), 1))[0].text, "42");
+}

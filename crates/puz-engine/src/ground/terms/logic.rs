@@ -34,7 +34,11 @@ impl Terms {
                     Bounds::new(-(-low).div_euclid(scale.abs()), high.div_euclid(scale.abs())),
                 )
             }
-            Op::Table(..) => self.map(term, |value| wanted.contains(value).into()),
+            Op::Table(..)
+                if let Some(folded) = self.fold(&[term], |at| wanted.contains(at[0]).into()) =>
+            {
+                folded
+            }
             // A sum is at one of its ends only if each part is.
             Op::Sum(parts) if high == own.low || low == own.high => {
                 let at_end = |&(part, factor): &(Term, i64)| {
@@ -64,7 +68,7 @@ impl Terms {
         match self[truth].clone() {
             Op::Const(value) => self.constant(1 - value),
             Op::Not(inner) => inner,
-            Op::Table(..) => self.map(truth, |value| 1 - value),
+            Op::Table(..) if let Some(folded) = self.fold(&[truth], |at| 1 - at[0]) => folded,
             Op::Within(term, inside) if inside.low == self.bounds(term).low => {
                 self.at_least(term, inside.high + 1)
             }
