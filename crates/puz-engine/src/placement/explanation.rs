@@ -5,8 +5,8 @@ use search_core::propagate::{Census, Solver, Tactics};
 
 use super::constraints::{Constraints, Fit};
 use super::{
-    BOTTLENECK, COMBINATIONS, COUNTED_GROUPS, FEWEST_OPTIONS, LEARNING, LOOKUPS, PACKING, PRICES,
-    REMEMBERING, SHARED_CONSTRAINTS, SYMMETRY, TABLES, TURNS, VECTOR_COVER, VECTOR_HOUSES,
+    BOTTLENECK, COMBINATIONS, COUNTED_GROUPS, COVERING, FEWEST_OPTIONS, LEARNING, LOOKUPS, PACKING,
+    PRICES, REMEMBERING, SHARED_CONSTRAINTS, SYMMETRY, TABLES, TURNS, VECTOR_COVER, VECTOR_HOUSES,
 };
 use crate::{Explanation, Job, Note};
 
@@ -106,6 +106,13 @@ pub fn explain(
         is_optimising && solver.is_packing(),
         "options only exclude each other, so each class of rivals adds at most its best",
         "it serves best solutions, where options only exclude each other",
+    );
+    note(
+        COVERING,
+        tactics.covering,
+        is_optimising && solver.is_covering(),
+        "each clause needs one of its options, so none is met more cheaply than by the thriftiest",
+        "it serves best solutions, where options are taken only to meet clauses",
     );
     note(
         PRICES,

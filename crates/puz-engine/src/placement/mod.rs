@@ -20,6 +20,7 @@ use crate::method::Refusal;
 const BOTTLENECK: &str = "bottleneck";
 const COMBINATIONS: &str = "sum-combinations";
 const COUNTED_GROUPS: &str = "counted-groups";
+const COVERING: &str = "covering-bound";
 const FEWEST_OPTIONS: &str = "fewest-options";
 const LEARNING: &str = "learning";
 const LOOKUPS: &str = "ordered-lookups";

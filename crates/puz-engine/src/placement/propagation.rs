@@ -8,8 +8,8 @@ use search_core::propagate::{Network, Solution, Solver, Tactics};
 use super::constraints::{Constraints, Fit};
 use super::findings::Findings;
 use super::{
-    FEWEST_OPTIONS, LEARNING, LOOKUPS, PACKING, REMEMBERING, SYMMETRY, TURNS, VECTOR_COVER,
-    VECTOR_HOUSES, explanation,
+    COVERING, FEWEST_OPTIONS, LEARNING, LOOKUPS, PACKING, REMEMBERING, SYMMETRY, TURNS,
+    VECTOR_COVER, VECTOR_HOUSES, explanation,
 };
 use crate::method::{Method, Plan, Refusal};
 use crate::replay::insist;
@@ -33,6 +33,7 @@ impl Method for Propagation {
             vectors: allow(VECTOR_COVER),
             houses: allow(VECTOR_HOUSES),
             packing: allow(PACKING),
+            covering: allow(COVERING),
             lookups: allow(LOOKUPS),
             learning: allow(LEARNING),
             remembering: allow(REMEMBERING),

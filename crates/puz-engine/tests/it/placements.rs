@@ -11,7 +11,7 @@ const SEEDS: std::ops::Range<u64> = 0..100;
 
 const QUESTIONS: &str = "count solutions; find all solutions; find best solution";
 
-const SHORTCUTS: [&str; 15] = [
+const SHORTCUTS: [&str; 16] = [
     "taking-turns",
     "counted-groups",
     "fewest-options",
@@ -21,6 +21,7 @@ const SHORTCUTS: [&str; 15] = [
     "placement-symmetry",
     "constraint-tables",
     "ordered-lookups",
+    "covering-bound",
     "prices",
     "sum-combinations",
     "packing-bound",

@@ -60,6 +60,17 @@ impl Bits {
         Some(64 * word + self.words[word].trailing_zeros() as usize)
     }
 
+    /// How many members the two share.
+    #[inline(always)]
+    pub fn common(&self, other: &Self) -> usize {
+        self.words.iter().zip(&other.words).map(|(a, b)| (a & b).count_ones() as usize).sum()
+    }
+
+    #[inline]
+    pub fn without(&self, other: &Self) -> Self {
+        Self { words: self.words.iter().zip(&other.words).map(|(a, b)| a & !b).collect() }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Literal> {
         members(&self.words)
     }

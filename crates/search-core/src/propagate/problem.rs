@@ -246,6 +246,13 @@ impl Problem {
         })
     }
 
+    /// What each literal adds to the objective.
+    pub(super) fn objective_weights(&self) -> Option<Vec<i64>> {
+        let mut weights = vec![0; self.literal_count()];
+        self.weights(self.objective.as_ref()?).for_each(|(of, weight)| weights[of] = weight);
+        Some(weights)
+    }
+
     /// The literals that add to a sum, with their weights.
     pub(super) fn weights(&self, sum: &Sum) -> impl Iterator<Item = (Literal, i64)> {
         sum.terms.iter().flat_map(|term| self.weighed(term)).filter(|&(_, weight)| weight != 0)

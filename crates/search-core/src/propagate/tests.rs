@@ -193,6 +193,7 @@ fn tactics() -> [Tactics; 11] {
         remembering: true,
         symmetry: true,
         packing: true,
+        covering: true,
         lookups: true,
         turns: true,
         patience: 30,
@@ -266,4 +267,48 @@ fn every_search_agrees_with_trying_everything() {
         solver.each(&mut list).unwrap();
         assert_eq!(listed, expected, "seed {seed}");
     }
+}
+
+#[test]
+fn the_cheapest_cover_agrees_with_trying_everything() {
+    let (budget, mut covered) = (Budget::unlimited(1), 0);
+    for seed in 0..300 {
+        let mut random = Rng::with_seed(seed);
+        let (variables, size) = [(9, 2), (5, 3)][random.usize(..2)];
+        let (mut problem, mut nogoods) = (Problem::default(), vec![]);
+        (0..variables).for_each(|_| _ = problem.add_variable(size, &[]));
+        for _ in 0..random.usize(1..14) {
+            let (length, is_conflict) = (random.usize(2..5), random.u8(..5) == 0);
+            let mut event = |_| {
+                let literal = random.usize(..variables) * size + random.usize(1..size);
+                if is_conflict { Event::taken(literal) } else { Event::removed(literal) }
+            };
+            nogoods.push(Vec::from_iter((0..if is_conflict { 2 } else { length }).map(&mut event)));
+        }
+        nogoods.iter().for_each(|events| problem.forbid_together(events.iter().copied()));
+        let most = random.i64(1..9);
+        let mut term = |variable| {
+            let weights = (0..size).map(|value| if value == 0 { 0 } else { -random.i64(1..=most) });
+            Weighted { variable, weights: weights.collect() }
+        };
+        let objective = Vec::from_iter((0..variables).map(&mut term));
+        problem.maximize(objective.clone());
+        let is_solution = |values: &Solution| {
+            let is_taken = |literal: usize| values[literal / size] == literal % size;
+            let happens = |event: &Event| is_taken(event.literal()) != event.is_removal();
+            !nogoods.iter().any(|events| events.iter().all(happens))
+        };
+        let inferences = Inferences { by_counting: true, combinations: true, prices: true };
+        let network = Network::new(problem, inferences, &budget).unwrap();
+        let tactics =
+            Tactics { covering: true, learning: true, patience: 1 << 30, ..Tactics::default() };
+        let solver = Solver::new(&network, &[], vec![], tactics, &budget);
+        covered += u32::from(solver.is_covering());
+        let (best, value) = (solver.best().unwrap(), |values: &Solution| total(&objective, values));
+        let expected =
+            assignments(variables, size).filter(is_solution).map(|all| value(&all)).max();
+        assert!(best.iter().all(is_solution), "seed {seed}");
+        assert_eq!(best.as_ref().map(value), expected, "seed {seed}");
+    }
+    assert!(covered > 150, "{covered}");
 }

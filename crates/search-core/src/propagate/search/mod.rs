@@ -1,6 +1,7 @@
 //! Searches that drive a propagator. Each can be paused, so that they can take turns.
 
 mod activity;
+mod coverer;
 mod learner;
 mod order;
 mod packer;
@@ -8,6 +9,7 @@ mod split;
 mod sweep;
 mod walk;
 
+pub use coverer::Coverer;
 pub use learner::Learner;
 pub use order::{Chooser, Order};
 pub use packer::Packer;

@@ -46,8 +46,7 @@ impl<'a> Packer<'a> {
         if !network.is_exact_cover() || covers.any(|cover| root.size(cover) > 1) {
             return None;
         }
-        let mut weights = vec![0; problem.literal_count()];
-        problem.weights(problem.objective.as_ref()?).for_each(|(of, weight)| weights[of] = weight);
+        let weights = problem.objective_weights()?;
         let (mut fallback, mut gains) = (vec![], vec![]);
         for variable in 0..problem.variable_count() {
             let is_harmless = |&of: &Literal| {
@@ -100,8 +99,7 @@ impl<'a> Packer<'a> {
             };
             let Candidate { literal, gain, ref rivals } = self.candidates[next];
             frame.open.remove(next);
-            let mut open = frame.open.clone();
-            open.words.iter_mut().zip(&rivals.words).for_each(|(open, rivals)| *open &= !rivals);
+            let open = frame.open.without(rivals);
             let (gain, before) = (frame.gain + gain, self.work);
             self.enter(Frame { literal: Some(literal), gain, open, untried: vec![] });
             meter.tick()?;

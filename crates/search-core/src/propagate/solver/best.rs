@@ -3,7 +3,7 @@
 use super::Solver;
 use crate::propagate::ordered::Ordered;
 use crate::propagate::propagator::Propagator;
-use crate::propagate::search::{Learner, Order, Packer, Pause, Walk};
+use crate::propagate::search::{Coverer, Learner, Order, Packer, Pause, Walk};
 use crate::propagate::{Event, Solution};
 use crate::{Budget, Limit};
 
@@ -20,7 +20,7 @@ impl<'a> Solver<'a> {
             rivals.advance(u64::MAX, self.budget)?;
             return Ok(rivals.into_best());
         }
-        let mut packer = self.packer(&root);
+        let (mut packer, mut coverer) = (self.packer(&root), self.coverer(&root));
         let mut sweep = self.tactics.remembering.then(|| self.sweep(&root, true)).transpose()?;
         let (mut until, mut effort) = (root.work, self.tactics.patience.max(1));
         let (learner, budget) = (Some(Learner::new(self.copy(&root)?)), self.budget);
@@ -41,6 +41,11 @@ impl<'a> Solver<'a> {
                 && let found @ Some(_) = packer.advance(until, &mut budget.meter())?
             {
                 return Ok(found);
+            }
+            if let Some(coverer) = &mut coverer
+                && coverer.advance(until, &mut budget.meter())?
+            {
+                return Ok(coverer.best());
             }
             let mut improve = || rivals.advance(until, budget);
             let mut remember =
@@ -68,6 +73,15 @@ impl<'a> Solver<'a> {
     /// Whether the best solution is the heaviest set of literals that do not rule each other out.
     pub fn is_packing(&self) -> bool {
         self.root().is_some_and(|root| self.packer(&root).is_some())
+    }
+
+    /// Whether the best solution is the cheapest set of literals that meets some clauses.
+    pub fn is_covering(&self) -> bool {
+        self.root().is_some_and(|root| self.coverer(&root).is_some())
+    }
+
+    fn coverer(&self, root: &Propagator<'a>) -> Option<Coverer<'a>> {
+        self.tactics.covering.then(|| Coverer::new(root)).flatten()
     }
 
     fn packer(&self, root: &Propagator<'a>) -> Option<Packer<'a>> {

@@ -25,6 +25,7 @@ pub struct Tactics {
     pub remembering: bool,
     pub symmetry: bool,
     pub packing: bool,
+    pub covering: bool,
     pub lookups: bool,
     /// Whether a search that does not learn goes on beside the one that does.
     pub turns: bool,
