@@ -1,8 +1,9 @@
 //! Takes what a method found through the interpreter before anyone sees it.
 
-use hashbrown::HashSet;
-use puz_model::{Answer, Ask, Cost, Evidence, Interpreter, Outcome, Path, State, Verdict};
+use hashbrown::{HashMap, HashSet};
+use puz_model::{Answer, Ask, Cost, Evidence, Interpreter, Outcome, Path, State, Step, Verdict};
 use search_core::Budget;
+use search_core::space::Node;
 
 use crate::Job;
 use crate::method::Refusal;
@@ -19,6 +20,8 @@ pub struct Replay<'a> {
     interpreter: Interpreter<'a>,
     starts: HashSet<State>,
     ends_at_goal: bool,
+    /// The steps that earlier paths took.
+    known: HashMap<[Node; 2], Step>,
     budget: &'a Budget<'a>,
 }
 
@@ -36,34 +39,63 @@ impl<'a> Replay<'a> {
             starts: interpreter.starts()?.into_iter().collect(),
             interpreter,
             ends_at_goal,
+            known: HashMap::new(),
             budget: job.budget,
         })
     }
 
     /// The cheapest moves through `states`, which must add up to `cost`.
-    pub fn trace(
+    fn trace(
         &mut self,
         states: &mut dyn Iterator<Item = State>,
         cost: Cost,
     ) -> Result<Path, Refusal> {
         let start = states.next().unwrap_or_default();
-        insist(self.starts.contains(&start), "the path begins at a start")?;
         let (mut current, mut steps) = (start.clone(), Vec::new());
         for next in states {
-            let moves = self.interpreter.successors(&current)?.into_iter();
-            let step = moves.filter(|(_, state)| *state == next).min_by_key(|(step, _)| step.cost);
-            insist(step.is_some(), "each step is legal")?;
-            self.budget.reserve(&mut steps, 1)?;
-            steps.extend(step.map(|(step, _)| step));
+            self.budget.push(&mut steps, self.step(&current, &next)?)?;
             current = next;
         }
-        let total: u128 = steps.iter().map(|step| u128::from(step.cost)).sum();
+        self.confirm(Path { start, steps }, &current, cost)
+    }
+
+    /// The same for one of many paths through one graph, whose steps are each tried only once.
+    pub fn trace_nodes(
+        &mut self,
+        nodes: &[Node],
+        state: &mut dyn FnMut(Node) -> State,
+        cost: Cost,
+    ) -> Result<Path, Refusal> {
+        const MOST_KNOWN: usize = 1 << 12;
+        let mut steps = vec![];
+        self.budget.reserve(&mut steps, nodes.len())?;
+        for &pair @ [from, to] in nodes.array_windows() {
+            if let Some(known) = self.known.get(&pair) {
+                steps.push(known.clone());
+                continue;
+            } else if self.known.len() == MOST_KNOWN {
+                self.known.clear();
+            }
+            let step = self.step(&state(from), &state(to))?;
+            self.known.insert(pair, step.clone());
+            steps.push(step);
+        }
+        self.confirm(Path { start: state(nodes[0]), steps }, &state(nodes[nodes.len() - 1]), cost)
+    }
+
+    fn step(&mut self, from: &State, to: &State) -> Result<Step, Refusal> {
+        let moves = self.interpreter.successors(from)?.into_iter();
+        let step = moves.filter(|(_, state)| state == to).min_by_key(|(step, _)| step.cost);
+        insist(step.is_some(), "each step is legal")?;
+        Ok(step.expect("a legal step").0)
+    }
+
+    fn confirm(&mut self, path: Path, end: &State, cost: Cost) -> Result<Path, Refusal> {
+        insist(self.starts.contains(&path.start), "the path begins at a start")?;
+        let total: u128 = path.steps.iter().map(|step| u128::from(step.cost)).sum();
         insist(total == cost.into(), "the path has that cost")?;
-        insist(
-            !self.ends_at_goal || self.interpreter.is_goal(&current)?,
-            "the path ends at a goal",
-        )?;
-        Ok(Path { start, steps })
+        insist(!self.ends_at_goal || self.interpreter.is_goal(end)?, "the path ends at a goal")?;
+        Ok(path)
     }
 }
 

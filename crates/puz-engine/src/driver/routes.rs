@@ -116,8 +116,8 @@ impl Driver<'_> {
     ) -> Result<Outcome, Refusal> {
         let (mut lister, mut replay) = (Lister::new(self.job, tally), Replay::new(self.job)?);
         each(&mut |graph, nodes, cost| {
-            let mut states = nodes.iter().map(|&node| graph.state(node));
-            lister.offer(|| replay.trace(&mut states, cost).map(Item::Path))
+            let mut state = |node| graph.state(node);
+            lister.offer(|| replay.trace_nodes(nodes, &mut state, cost).map(Item::Path))
         })?;
         Ok(Outcome::new(lister.verdict()?, Evidence::Nothing, self.algorithm().name()))
     }

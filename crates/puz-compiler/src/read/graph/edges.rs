@@ -54,7 +54,7 @@ pub struct Collector<'a> {
     /// Empty for as long as all weigh 1.
     weights: Vec<Cost>,
     unit: Unit,
-    numbers: HashMap<String, u32>,
+    numbers: HashMap<Arc<str>, u32>,
     pub names: Vec<Value>,
     undirected: bool,
     budget: &'a Budget<'a>,
@@ -83,10 +83,18 @@ impl<'a> Collector<'a> {
     }
 
     fn named(&mut self, name: &str) -> u32 {
-        *self.numbers.entry_ref(name).or_insert_with(|| {
-            self.names.push(Symbol::new(name).as_node());
-            NAMED + self.names.len() as u32 - 1
-        })
+        if let Some(&number) = self.numbers.get(name) {
+            return number;
+        }
+        let (node, number) = (Symbol::new(name).as_node(), NAMED + self.names.len() as u32);
+        // A copy of each name would take as long to free as the file took to read.
+        let key = match &node {
+            Value::Name(own) if **own == *name => Arc::clone(own),
+            _ => name.into(),
+        };
+        self.numbers.insert(key, number);
+        self.names.push(node);
+        number
     }
 
     /// The weight of an edge that names none.

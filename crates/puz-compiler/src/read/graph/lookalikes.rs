@@ -1,6 +1,8 @@
 //! Names of nodes that were probably meant to be one.
 
-use hashbrown::HashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashMap};
 use puz_model::{List, Nodes, Value};
 use search_core::Budget;
 use unicode_normalization::UnicodeNormalization;
@@ -19,15 +21,20 @@ pub fn lookalikes(
     budget: &Budget,
 ) -> Option<Diagnostic> {
     let List::Items(names) = nodes.names() else { return None };
-    budget.admit::<[String; 3]>(names.len()).ok()?;
-    let (mut seen, mut meter) = (HashMap::new(), budget.meter());
+    budget.admit::<[usize; 8]>(names.len()).ok()?;
+    let (mut seen, mut meter) = (HashMap::with_capacity(names.len()), budget.meter());
+    let hasher = DefaultHashBuilder::default();
     // Lone letters, such as `a` and `A`, are often meant to differ.
     let words = names.iter().filter_map(|name| match name {
         Value::Name(word) if word.chars().nth(1).is_some() => Some((name, &**word)),
         _ => None,
     });
     let mut words = words.take_while(|_| meter.work(1).is_ok());
-    let pair = words.find_map(|own| Some([seen.insert(folded(own.1), own)?, own]))?;
+    let pair = words.find_map(|own| {
+        let key = folded(own.1);
+        let other = seen.insert(hasher.hash_one(&key), own)?;
+        (folded(other.1) == key).then_some([other, own])
+    })?;
 
     let [first, second] = pair.map(|(_, word)| quoted(word));
     let mut warning = Diagnostic::warning(format!("{first} and {second} are two different nodes"));

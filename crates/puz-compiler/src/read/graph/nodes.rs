@@ -1,5 +1,7 @@
 //! Puts a graph's nodes in order.
 
+use std::sync::Arc;
+
 use hashbrown::HashSet;
 use puz_model::{At, List, Nodes, Value};
 use search_core::{Budget, members};
@@ -98,7 +100,10 @@ pub fn gather(ends: &mut [u32], names: Vec<Value>, budget: &Budget) -> Read<Node
     if all.iter().all(|(name, _)| matches!(name, Value::Int(_))) {
         all.sort_by_key(|(name, _)| name.as_int().ok());
     } else {
-        all.sort_by_cached_key(|(name, _)| name.show(&[]));
+        all.sort_by_cached_key(|(name, _)| match name {
+            Value::Name(word) => (first_bytes(word), Arc::clone(word)),
+            _ => (first_bytes(&name.show(&[])), name.show(&[]).into()),
+        });
     }
     let mut places = vec![0; all.len()];
     all.iter().zip(0..).for_each(|((_, found), place)| places[*found] = place);
@@ -110,6 +115,13 @@ pub fn gather(ends: &mut [u32], names: Vec<Value>, budget: &Budget) -> Read<Node
         }
     }
     Ok(Nodes::new(List::Items(all.into_iter().map(|(name, _)| name).collect())))
+}
+
+/// It orders most names without a look at their text.
+fn first_bytes(word: &str) -> u128 {
+    let mut bytes = [0; 16];
+    bytes.iter_mut().zip(word.bytes()).for_each(|(own, byte)| *own = byte);
+    u128::from_be_bytes(bytes)
 }
 
 /// A set of numbers that knows how many lie below any one.
