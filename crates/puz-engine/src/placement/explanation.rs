@@ -6,7 +6,8 @@ use search_core::propagate::{Census, Solver, Tactics};
 use super::constraints::{Constraints, Fit};
 use super::{
     BOTTLENECK, COMBINATIONS, COUNTED_GROUPS, COVERING, FEWEST_OPTIONS, LEARNING, LOOKUPS, PACKING,
-    PRICES, REMEMBERING, SHARED_CONSTRAINTS, SYMMETRY, TABLES, TURNS, VECTOR_COVER, VECTOR_HOUSES,
+    PRICES, REMEMBERING, SHARED_CONSTRAINTS, SYMMETRY, TABLES, TOTALS, TURNS, VECTOR_COVER,
+    VECTOR_HOUSES,
 };
 use crate::{Explanation, Job, Note};
 
@@ -113,6 +114,13 @@ pub fn explain(
         is_optimising && solver.is_covering(),
         "each clause needs one of its options, so none is met more cheaply than by the thriftiest",
         "it serves best solutions, where options are taken only to meet clauses",
+    );
+    note(
+        TOTALS,
+        tactics.totals,
+        is_optimising && solver.is_knapsack(),
+        "one sum is the only constraint, so a table may hold the best value for each total",
+        "it serves best solutions, where one sum is the only constraint",
     );
     note(
         PRICES,

@@ -30,6 +30,7 @@ const REMEMBERING: &str = "remembering";
 const SHARED_CONSTRAINTS: &str = "shared-constraints";
 const SYMMETRY: &str = "placement-symmetry";
 const TABLES: &str = "constraint-tables";
+const TOTALS: &str = "table-of-totals";
 const TURNS: &str = "taking-turns";
 const VECTOR_COVER: &str = "vector-cover";
 const VECTOR_HOUSES: &str = "vector-houses";

@@ -8,7 +8,7 @@ use search_core::propagate::{Network, Solution, Solver, Tactics};
 use super::constraints::{Constraints, Fit};
 use super::findings::Findings;
 use super::{
-    COVERING, FEWEST_OPTIONS, LEARNING, LOOKUPS, PACKING, REMEMBERING, SYMMETRY, TURNS,
+    COVERING, FEWEST_OPTIONS, LEARNING, LOOKUPS, PACKING, REMEMBERING, SYMMETRY, TOTALS, TURNS,
     VECTOR_COVER, VECTOR_HOUSES, explanation,
 };
 use crate::method::{Method, Plan, Refusal};
@@ -34,6 +34,7 @@ impl Method for Propagation {
             houses: allow(VECTOR_HOUSES),
             packing: allow(PACKING),
             covering: allow(COVERING),
+            totals: allow(TOTALS),
             lookups: allow(LOOKUPS),
             learning: allow(LEARNING),
             remembering: allow(REMEMBERING),

@@ -11,7 +11,7 @@ const SEEDS: std::ops::Range<u64> = 0..100;
 
 const QUESTIONS: &str = "count solutions; find all solutions; find best solution";
 
-const SHORTCUTS: [&str; 16] = [
+const SHORTCUTS: [&str; 17] = [
     "taking-turns",
     "counted-groups",
     "fewest-options",
@@ -22,6 +22,7 @@ const SHORTCUTS: [&str; 16] = [
     "constraint-tables",
     "ordered-lookups",
     "covering-bound",
+    "table-of-totals",
     "prices",
     "sum-combinations",
     "packing-bound",

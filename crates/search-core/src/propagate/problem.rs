@@ -335,8 +335,11 @@ impl Sum {
 
     /// The sum as it was given.
     pub fn value_in(&self, solution: &Solution) -> i64 {
-        let weights = self.terms.iter().map(|term| term.weights[solution[term.variable]]);
-        self.base + self.unit * weights.sum::<i64>()
+        self.base + self.unit * self.weight_in(solution)
+    }
+
+    pub fn weight_in(&self, solution: &Solution) -> i64 {
+        self.terms.iter().map(|term| term.weights[solution[term.variable]]).sum()
     }
 
     pub fn term(&self, variable: Variable) -> Option<&Weighted> {

@@ -194,6 +194,7 @@ fn tactics() -> [Tactics; 11] {
         symmetry: true,
         packing: true,
         covering: true,
+        totals: true,
         lookups: true,
         turns: true,
         patience: 30,
@@ -311,4 +312,35 @@ fn the_cheapest_cover_agrees_with_trying_everything() {
         assert_eq!(best.as_ref().map(value), expected, "seed {seed}");
     }
     assert!(covered > 150, "{covered}");
+}
+
+#[test]
+fn the_table_of_totals_agrees_with_trying_everything() {
+    let (budget, mut tabled) = (Budget::unlimited(1), 0);
+    for seed in 0..200 {
+        let mut random = Rng::with_seed(seed);
+        let (variables, size) = [(9, 2), (5, 3), (3, 6)][random.usize(..3)];
+        let mut problem = Problem::default();
+        (0..variables).for_each(|_| _ = problem.add_variable(size, &[]));
+        let mut sample = Sample { problem, conditions: vec![], variables, size, random };
+        let [load, objective] = [(); 2].map(|()| sample.terms(|random, _| random.i64(-9..30)));
+        let least = sample.random.i64(0..60);
+        let bounds = [i64::MIN..=least, least..=i64::MAX, least..=least, least..=least + 5];
+        sample.add_sum(load, bounds[seed as usize % 4].clone());
+        sample.problem.maximize(objective.clone());
+        let inferences = Inferences { by_counting: false, combinations: false, prices: true };
+        let network = Network::new(sample.problem, inferences, &budget).unwrap();
+        let (holds, value) = (&sample.conditions[0], |values: &Solution| total(&objective, values));
+        let expected =
+            assignments(variables, size).filter(|all| holds(all)).map(|all| value(&all)).max();
+        for patience in [1, 1 << 30] {
+            let tactics = Tactics { totals: true, learning: true, patience, ..Tactics::default() };
+            let solver = Solver::new(&network, &[], vec![], tactics, &budget);
+            tabled += u32::from(solver.is_knapsack());
+            let best = solver.best().unwrap();
+            assert!(best.iter().all(|best| holds(best)), "seed {seed}");
+            assert_eq!(best.as_ref().map(value), expected, "seed {seed}");
+        }
+    }
+    assert!(tabled > 200, "{tabled}");
 }

@@ -2,6 +2,7 @@
 
 mod activity;
 mod coverer;
+mod knapsack;
 mod learner;
 mod order;
 mod packer;
@@ -10,6 +11,7 @@ mod sweep;
 mod walk;
 
 pub use coverer::Coverer;
+pub use knapsack::Knapsack;
 pub use learner::Learner;
 pub use order::{Chooser, Order};
 pub use packer::Packer;

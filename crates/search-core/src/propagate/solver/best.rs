@@ -3,7 +3,7 @@
 use super::Solver;
 use crate::propagate::ordered::Ordered;
 use crate::propagate::propagator::Propagator;
-use crate::propagate::search::{Coverer, Learner, Order, Packer, Pause, Walk};
+use crate::propagate::search::{Coverer, Knapsack, Learner, Order, Packer, Pause, Walk};
 use crate::propagate::{Event, Solution};
 use crate::{Budget, Limit};
 
@@ -47,6 +47,11 @@ impl<'a> Solver<'a> {
             {
                 return Ok(coverer.best());
             }
+            match self.by_totals(rivals.best.as_ref().map(|best| best.0), until) {
+                Ok(Some(better)) => return Ok(better.or(rivals.into_best())),
+                Ok(None) | Err(Limit::Memory) => {}
+                Err(limit) => return Err(limit),
+            }
             let mut improve = || rivals.advance(until, budget);
             let mut remember =
                 || sweep.as_mut().map_or(Ok(false), |sweep| sweep.advance(until, budget));
@@ -78,6 +83,38 @@ impl<'a> Solver<'a> {
     /// Whether the best solution is the cheapest set of literals that meets some clauses.
     pub fn is_covering(&self) -> bool {
         self.root().is_some_and(|root| self.coverer(&root).is_some())
+    }
+
+    /// Whether one sum is the only constraint.
+    pub fn is_knapsack(&self) -> bool {
+        self.tactics.totals && Knapsack::fits(self.network)
+    }
+
+    /// The best solution if it beats the known value, unless a table of totals would take more than
+    /// so much work to tell. A high demand settles most variables, so it makes the least that it can
+    /// afford: a solution that meets it is the best of all.
+    fn by_totals(&self, known: Option<i64>, work: u64) -> Result<Option<Option<Solution>>, Limit> {
+        let Some(root) = self.is_knapsack().then(|| self.root()).flatten() else { return Ok(None) };
+        let beating = |value: i64| {
+            let mut root = root.clone();
+            let is_possible = root.demand_more_than(value) && root.propagate().is_ok();
+            is_possible.then(|| Knapsack::new(&root)).flatten()
+        };
+        let (objective, known) =
+            (&self.network.sums[self.network.objective()], known.unwrap_or(-1));
+        let (mut low, mut high) = (known, objective.total());
+        let mut demand = known;
+        while low < high {
+            self.budget.poll()?;
+            match beating(demand).is_none_or(|knapsack| knapsack.work() <= work) {
+                true => high = demand,
+                false => low = demand + 1,
+            }
+            demand = low + (high - low) / 2;
+        }
+        let best = beating(high).map_or(Ok(None), |knapsack| knapsack.best(self.budget))?;
+        let best = best.filter(|found| objective.weight_in(found) > high);
+        Ok((best.is_some() || high == known).then_some(best))
     }
 
     fn coverer(&self, root: &Propagator<'a>) -> Option<Coverer<'a>> {

@@ -26,6 +26,7 @@ pub struct Tactics {
     pub symmetry: bool,
     pub packing: bool,
     pub covering: bool,
+    pub totals: bool,
     pub lookups: bool,
     /// Whether a search that does not learn goes on beside the one that does.
     pub turns: bool,
