@@ -168,7 +168,7 @@ impl List {
     }
 
     /// The item at `position`, counted from 0.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, position: u64) -> Option<Value> {
         (position < self.len()).then(|| match self {
             Self::Range { first, .. } => Value::Int(first.wrapping_add_unsigned(position)),

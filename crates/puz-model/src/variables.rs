@@ -35,7 +35,7 @@ impl Domain {
     }
 
     /// The value at a position that is below the size.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, position: u64) -> Value {
         self.list.get(position).expect("a position within the domain")
     }

@@ -66,12 +66,15 @@ impl<'a> Evaluator<'a> {
         self.model.rules.exprs.span(id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, id: ExprId, state: &State) -> Result<Value, Halt> {
         match &self.model.rules.exprs[id] {
             Expr::Const(value) => Ok(value.clone()),
             Expr::Param(param) => Ok(Value::Int(self.instance.params[*param])),
             Expr::Local(local) => Ok(self.local(*local).clone()),
+            Expr::Var { var, .. } if let Some(slot) = self.model.slot(*var, &[]) => {
+                Ok(self.model.variables[*var].range.value(state.values[slot]))
+            }
             _ if self.is_constant(id) => self.remembered(id, state),
             _ => self.compute(id, state),
         }
@@ -93,8 +96,13 @@ impl<'a> Evaluator<'a> {
         self.value(id, state)?.as_directions().at(self.span(id))
     }
 
+    #[inline(always)]
     pub fn values(&mut self, ids: &[ExprId], state: &State) -> Result<Vec<Value>, Halt> {
-        ids.iter().map(|&id| self.value(id, state)).collect()
+        let mut values = Vec::with_capacity(ids.len());
+        for &id in ids {
+            values.push(self.value(id, state)?);
+        }
+        Ok(values)
     }
 
     /// Whether some one of them has that truth value. Stops at the first.
@@ -165,7 +173,13 @@ impl<'a> Evaluator<'a> {
                 let mut value = self.value(*first, state)?;
                 for (operator, operand) in rest {
                     let operand = self.value(*operand, state)?;
-                    if let Value::List(list) = &operand {
+                    if let (Value::Int(total), &Value::Int(number)) = (&mut value, &operand)
+                        && operator.keeps_whole()
+                    {
+                        // In place, since to copy a value that was just written stalls.
+                        *total = operator.whole(*total, number).at(span)?;
+                        continue;
+                    } else if let Value::List(list) = &operand {
                         self.allow_for_list(&value, *operator, list, span)?;
                     }
                     value = operator.apply(&value, &operand).at(span)?;

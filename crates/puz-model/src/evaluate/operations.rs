@@ -47,7 +47,7 @@ impl Binary {
             Ok(Value::Pair(Pair::new(self.whole(a.row, b.row)?, self.whole(a.col, b.col)?)))
         };
         match (left, right) {
-            (Value::Int(a), Value::Int(b)) if self != Self::Divide => {
+            (Value::Int(a), Value::Int(b)) if self.keeps_whole() => {
                 self.whole(*a, *b).map(Value::Int)
             }
             (Value::Pair(a), Value::Pair(b)) => pairwise(*a, *b),
@@ -61,7 +61,14 @@ impl Binary {
         }
     }
 
-    /// An arithmetic operator other than `/`, on whole numbers.
+    /// Whether it makes a whole number of two.
+    #[inline]
+    pub(super) fn keeps_whole(self) -> bool {
+        use Binary::*;
+        matches!(self, Add | Subtract | Multiply | Quotient | Remainder)
+    }
+
+    /// Such an operator, on whole numbers.
     #[inline]
     pub fn whole(self, left: i64, right: i64) -> Result<i64, Mistake> {
         let rounds_away = || left.wrapping_rem(right) != 0 && (left < 0) != (right < 0);

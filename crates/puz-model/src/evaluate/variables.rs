@@ -4,6 +4,7 @@ use crate::{Domain, List, Mistake, Model, Slot, State, Value, VarId};
 
 impl Model {
     /// The one slot that the indices pick, unless they pick a list or are out of range.
+    #[inline]
     pub fn slot(&self, var: VarId, indices: &[Value]) -> Option<Slot> {
         let variable = &self.variables[var];
         let mut offset = 0;
@@ -44,6 +45,7 @@ impl Model {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn read_variable(
         &self,
         var: VarId,

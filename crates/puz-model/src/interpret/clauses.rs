@@ -100,29 +100,30 @@ impl Evaluator<'_> {
         let value = self.value(value, state)?;
         // Most `set`s write one variable, which needs no list.
         if let Some(slot) = self.model.slot(target.var, &indices) {
-            self.store(target, slot, value, next, strays);
+            self.store(target, slot, &value, next, strays);
             return Ok(());
         }
         for (slot, value) in self.model.assign(target.var, &indices, value).at(target.span)? {
-            self.store(target, slot, value, next, strays);
+            self.store(target, slot, &value, next, strays);
         }
         Ok(())
     }
 
+    #[inline]
     fn store(
         &self,
         target: &Target,
         slot: Slot,
-        value: Value,
+        value: &Value,
         next: &mut State,
         strays: &mut Strays,
     ) {
-        match self.model.variables[target.var].range.position(&value) {
+        match self.model.variables[target.var].range.position(value) {
             Some(position) => {
                 next.values[slot] = position;
                 strays.remove(&slot);
             }
-            None => drop(strays.insert(slot, (value, target.span))),
+            None => drop(strays.insert(slot, (value.clone(), target.span))),
         }
     }
 
@@ -143,7 +144,7 @@ impl Evaluator<'_> {
             places.extend(slots.into_iter().map(|slot| (slot, target)));
         }
         for (&(source, _), &(slot, target)) in self.cycled(&places, by, state)? {
-            self.store(target, slot, self.model.value(state, source), next, strays);
+            self.store(target, slot, &self.model.value(state, source), next, strays);
         }
         Ok(())
     }

@@ -5,6 +5,8 @@ mod patterns;
 mod placement;
 mod slides;
 
+use std::mem::{swap, take};
+
 pub use placement::{Filling, Judge, Quota};
 use search_core::Budget;
 
@@ -35,7 +37,8 @@ pub struct Site {
     pub length: u32,
 }
 
-/// A match, and the state that it makes before any clause runs.
+/// A match, and the state that it makes so far. One serves for many, so that its memory does too.
+#[derive(Default)]
 struct Draft {
     site: Option<Site>,
     next: State,
@@ -43,7 +46,39 @@ struct Draft {
 }
 
 /// Says whether to go on.
-type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Evaluator<'a>, Draft) -> Result<bool, Halt>;
+type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Evaluator<'a>, &mut Draft) -> Result<bool, Halt>;
+
+/// Where a slide or a pattern drafts each of its matches, and what it then hands the draft to.
+struct Desk<'v, 'a> {
+    draft: &'v mut Draft,
+    visit: Visit<'v, 'a>,
+}
+
+impl<'a> Desk<'_, 'a> {
+    #[inline]
+    fn begin(
+        &mut self,
+        evaluator: &mut Evaluator,
+        site: Option<Site>,
+        state: &State,
+    ) -> Result<(), Halt> {
+        evaluator.meter.work((1 + state.pieces.len() + state.values.len()) as u64)?;
+        site.iter().for_each(|site| evaluator.enter(site));
+        let Draft { next, .. } = self.draft;
+        next.pieces.clone_from(&state.pieces);
+        next.blocks.clone_from(&state.blocks);
+        next.ground.clone_from(&state.ground);
+        next.values.clone_from(&state.values);
+        (self.draft.site, self.draft.cost) = (site, evaluator.model.unit.one());
+        Ok(())
+    }
+
+    /// Says whether to go on.
+    #[inline]
+    fn submit(&mut self, evaluator: &mut Evaluator<'a>) -> Result<bool, Halt> {
+        (self.visit)(evaluator, self.draft)
+    }
+}
 
 pub struct Interpreter<'a> {
     pub evaluator: Evaluator<'a>,
@@ -142,12 +177,23 @@ impl<'a> Interpreter<'a> {
     fn attempts(&mut self, operator: usize, state: &State) -> Result<Vec<(Step, State)>, Halt> {
         let rule = &self.model.rules.moves().moves[operator];
         let mut attempts = vec![];
-        self.evaluator.run(rule, state, &mut |evaluator, Draft { site, next, cost }| {
-            let arguments =
-                rule.binders.iter().map(|binder| evaluator.local(binder.local).clone()).collect();
-            attempts.push((Step { operator, arguments, site, cost }, next));
-            Ok(true)
-        })?;
+        self.evaluator.run(
+            rule,
+            state,
+            &mut Draft::default(),
+            &mut |evaluator, Draft { site, next, cost }| {
+                let arguments = rule
+                    .binders
+                    .iter()
+                    .map(|binder| evaluator.local(binder.local).clone())
+                    .collect();
+                attempts.push((
+                    Step { operator, arguments, site: site.take(), cost: *cost },
+                    take(next),
+                ));
+                Ok(true)
+            },
+        )?;
         Ok(attempts)
     }
 
@@ -159,32 +205,31 @@ impl<'a> Interpreter<'a> {
     /// Makes autos until none would change the state.
     pub fn settle(&mut self, mut state: State) -> Result<State, Halt> {
         // Brent's way of finding a loop: compare with the state at the last power of two.
-        let mut landmark = None;
-        let mut made = 0u64;
-        while let Some((auto, next)) = self.first_auto(&state)? {
+        let (mut landmark, mut draft, mut made) = (None, Draft::default(), 0u64);
+        while let Some(auto) = self.first_auto(&state, &mut draft)? {
             made += 1;
-            if landmark.as_ref() == Some(&next) {
+            if landmark.as_ref() == Some(&draft.next) {
                 return Err(Mistake::AutoLoop(auto.name.clone())).at(auto.span);
             } else if made > limits::AUTOS {
                 return Err(Mistake::TooManyAutos).at(auto.span);
             }
-            let previous = std::mem::replace(&mut state, next);
+            swap(&mut state, &mut draft.next);
             if made.is_power_of_two() {
-                landmark = Some(previous);
+                landmark = Some(take(&mut draft.next));
             }
         }
         Ok(state)
     }
 
-    fn first_auto(&mut self, state: &State) -> Result<Option<(&'a Operator, State)>, Halt> {
+    /// The first auto that would change the state. What it makes is left in the draft.
+    fn first_auto(
+        &mut self,
+        state: &State,
+        draft: &mut Draft,
+    ) -> Result<Option<&'a Operator>, Halt> {
         for auto in &self.model.rules.moves().autos {
-            let mut changed = None;
-            self.evaluator.run(auto, state, &mut |_, draft| {
-                changed = Some(draft.next).filter(|next| next != state);
-                Ok(changed.is_none())
-            })?;
-            if let Some(next) = changed {
-                return Ok(Some((auto, next)));
+            if !self.evaluator.run(auto, state, draft, &mut |_, draft| Ok(draft.next == *state))? {
+                return Ok(Some(auto));
             }
         }
         Ok(None)
@@ -197,23 +242,25 @@ impl<'a> Evaluator<'a> {
         &mut self,
         operator: &Operator,
         state: &State,
+        draft: &mut Draft,
         visit: Visit<'_, 'a>,
     ) -> Result<bool, Halt> {
-        let mut finish = |this: &mut Self, mut draft: Draft| {
-            if this.run_phase(&operator.clauses, state, &mut draft)?
+        let mut finish = |this: &mut Self, draft: &mut Draft| {
+            if this.run_phase(&operator.clauses, state, draft)?
                 && (operator.then.is_empty()
-                    || this.run_phase(&operator.then, &draft.next.clone(), &mut draft)?)
+                    || this.run_phase(&operator.then, &draft.next.clone(), draft)?)
             {
                 return visit(this, draft);
             }
             Ok(true)
         };
+        let desk = &mut Desk { draft, visit: &mut finish };
         self.for_each_binding(&operator.binders, state, &mut |this, ()| match &operator.matcher {
-            Some(Matcher::Slide(slide)) => this.slide(slide, state, &mut finish),
-            Some(Matcher::Pattern(pattern)) => this.rewrite(pattern, state, &mut finish),
+            Some(Matcher::Slide(slide)) => this.slide(slide, state, desk),
+            Some(Matcher::Pattern(pattern)) => this.rewrite(pattern, state, desk),
             None => {
-                let draft = this.draft(None, state)?;
-                finish(this, draft)
+                desk.begin(this, None, state)?;
+                desk.submit(this)
             }
         })
     }
@@ -224,11 +271,5 @@ impl<'a> Evaluator<'a> {
         self.bind(LocalId::TO, site.to.clone());
         self.bind(LocalId::DIR, Value::Pair(site.direction.unwrap_or_default()));
         self.bind(LocalId::STEPS, Value::Int(site.length.into()));
-    }
-
-    fn draft(&mut self, site: Option<Site>, state: &State) -> Result<Draft, Halt> {
-        self.meter.work((1 + state.pieces.len() + state.values.len()) as u64)?;
-        site.iter().for_each(|site| self.enter(site));
-        Ok(Draft { site, next: state.clone(), cost: self.model.unit.one() })
     }
 }

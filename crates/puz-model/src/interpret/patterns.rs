@@ -1,6 +1,6 @@
 //! The ways that a pattern matches, and what it leaves.
 
-use super::{Site, Visit};
+use super::{Desk, Site};
 use crate::{
     Cell, Content, Evaluator, Grid, Halt, Pair, Pattern, PieceWrite, Selector, State, Test, Thing,
     Value, Write,
@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> {
         &mut self,
         pattern: &Pattern,
         state: &State,
-        visit: Visit<'_, 'a>,
+        desk: &mut Desk<'_, 'a>,
     ) -> Result<bool, Halt> {
         let Ok(grid) = self.model.board.grid() else { return Ok(true) };
         let directions =
@@ -90,9 +90,9 @@ impl<'a> Evaluator<'a> {
                 self.enter(&site);
                 let matched = self.matched(pattern, &cells, length, state)?;
                 if matched == cells.len() {
-                    let mut draft = self.draft(Some(site), state)?;
-                    if self.leave(pattern, &cells, length, state, &mut draft.next)?
-                        && !visit(self, draft)?
+                    desk.begin(self, Some(site), state)?;
+                    if self.leave(pattern, &cells, length, state, &mut desk.draft.next)?
+                        && !desk.submit(self)?
                     {
                         return Ok(false);
                     }

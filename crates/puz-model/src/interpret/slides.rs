@@ -1,6 +1,6 @@
 //! The ways that a `slide` matches.
 
-use super::{Site, Visit};
+use super::{Desk, Site};
 use crate::{
     Along, Block, Board, Cell, Content, Distance, Evaluator, Grid, Halt, LocalId, Pair, Slide,
     Span, State, Thing,
@@ -44,7 +44,7 @@ impl<'a> Evaluator<'a> {
         &mut self,
         slide: &Slide,
         state: &State,
-        visit: Visit<'_, 'a>,
+        desk: &mut Desk<'_, 'a>,
     ) -> Result<bool, Halt> {
         let listed = if let Along::Directions(list) = slide.along {
             self.directions(list, state)?
@@ -83,12 +83,12 @@ impl<'a> Evaluator<'a> {
                     &grid.lengthwise(slider.cells),
                     slide.distance,
                     state,
-                    visit,
+                    desk,
                 )?,
                 (Board::Grid(grid), _) => {
-                    self.slide_on_grid(*grid, slider, &listed, slide.distance, state, visit)?
+                    self.slide_on_grid(*grid, slider, &listed, slide.distance, state, desk)?
                 }
-                _ => self.slide_on_graph(slider, state, visit)?,
+                _ => self.slide_on_graph(slider, state, desk)?,
             };
             if !go_on {
                 return Ok(false);
@@ -101,7 +101,7 @@ impl<'a> Evaluator<'a> {
         &mut self,
         slider: &Slider,
         state: &State,
-        visit: Visit<'_, 'a>,
+        desk: &mut Desk<'_, 'a>,
     ) -> Result<bool, Halt> {
         let model = self.model;
         let leaving = model
@@ -110,10 +110,11 @@ impl<'a> Evaluator<'a> {
             .into_iter()
             .flat_map(|graph| graph.adjacency().leaving(slider.cells[0]));
         for (to, weight) in leaving.filter(|&(to, _)| state.is_open(model, to)) {
-            let mut draft = self.slid(slider, &[to], None, state)?;
-            slider.move_to(vec![to], &mut draft.next);
-            draft.cost = weight.unwrap_or(draft.cost);
-            if !visit(self, draft)? {
+            let site = self.site(slider, &[to], None)?;
+            desk.begin(self, Some(site), state)?;
+            slider.move_to(vec![to], &mut desk.draft.next);
+            desk.draft.cost = weight.unwrap_or(desk.draft.cost);
+            if !desk.submit(self)? {
                 return Ok(false);
             }
         }
@@ -127,7 +128,7 @@ impl<'a> Evaluator<'a> {
         directions: &[Pair],
         distance: Distance,
         state: &State,
-        visit: Visit<'_, 'a>,
+        desk: &mut Desk<'_, 'a>,
     ) -> Result<bool, Halt> {
         let model = self.model;
         let from = grid.pair(slider.cells[0]);
@@ -155,9 +156,10 @@ impl<'a> Evaluator<'a> {
                 Distance::One | Distance::Any => 1,
             };
             for steps in fewest..=passed.len() {
-                let mut draft = self.slid(slider, &passed[..steps], Some(direction), state)?;
-                slider.move_to(covered(steps).flatten().collect(), &mut draft.next);
-                if !visit(self, draft)? {
+                let site = self.site(slider, &passed[..steps], Some(direction))?;
+                desk.begin(self, Some(site), state)?;
+                slider.move_to(covered(steps).flatten().collect(), &mut desk.draft.next);
+                if !desk.submit(self)? {
                     return Ok(false);
                 }
             }
@@ -165,18 +167,18 @@ impl<'a> Evaluator<'a> {
         Ok(true)
     }
 
-    fn slid(
+    /// Also binds `passed`.
+    fn site(
         &mut self,
         slider: &Slider,
         passed: &[Cell],
         direction: Option<Pair>,
-        state: &State,
-    ) -> Result<super::Draft, Halt> {
+    ) -> Result<Site, Halt> {
         let board = &self.model.board;
         if self.model.rules.exprs.reads_passed() {
             self.bind(LocalId::PASSED, self.named(passed, Span::default())?);
         }
         let (from, to) = (board.name(slider.cells[0]), board.name(passed[passed.len() - 1]));
-        self.draft(Some(Site { from, to, direction, length: passed.len() as u32 }), state)
+        Ok(Site { from, to, direction, length: passed.len() as u32 })
     }
 }

@@ -1,6 +1,6 @@
 //! Expressions.
 
-use puz_model::{Binary, Binder, Expr, ExprId, List, Value};
+use puz_model::{Binary, Binder, Expr, ExprId, List, State, Value, limits};
 
 use super::symbolic::{Items, Scalar, Symbolic};
 use super::{Lowered, Lowering, Scene, Stop};
@@ -203,6 +203,14 @@ impl<'a> Lowering<'a> {
         scene: &Scene,
         visit: Visit<'_, 'a>,
     ) -> Lowered<bool> {
+        let is_range = |it: &Binder| matches!(self.model.rules.exprs[it.list], Expr::Range(..));
+        if binders.len() > 1 && binders.iter().all(|it| is_range(it) && self.is_known(it.list)) {
+            // The interpreter refuses these at once, so none of them need be spelt out.
+            let turns = self.evaluator.least_bindings(binders, &State::default());
+            if turns.is_ok_and(|turns| turns > limits::ITEMS) {
+                return super::unfit("a `for` has too many turns");
+            }
+        }
         let Some((binder, rest)) = binders.split_first() else {
             return visit(self, outer).map(|()| true);
         };
