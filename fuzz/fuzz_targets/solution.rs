@@ -32,7 +32,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((puzzle, solution)) = pick(&*PUZZLES, bytes) else { return };
     let (solution, options) = (Arc::new(solution), options());
     let Ok(claims) = claims(&solution).inspect_err(show) else { return };
-    let reader = puzzle.reader(Inputs::default()).unwrap();
+    let reader = puzzle.reader(Inputs::default(), &options).unwrap();
     // A limit is the only error left, and it is no finding.
     let _ = puzzle.for_each_case(&reader, &options, &mut |_, instance, budget| {
         let instance = instance?;

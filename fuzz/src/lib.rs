@@ -37,7 +37,7 @@ pub fn decode(bytes: &[u8]) -> Option<Source> {
 pub fn check(puzzle: &Puzzle, inputs: Inputs) {
     let (options, mut found) = (options(), vec![]);
     let checked = puzzle
-        .reader(inputs)
+        .reader(inputs, &options)
         .and_then(|reader| puzzle.check(&reader, &options, &mut |each| found.push(each)));
     checked.err().into_iter().for_each(show_error);
     found.iter().take(3).for_each(show);

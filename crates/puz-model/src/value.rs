@@ -170,10 +170,11 @@ impl List {
     /// The item at `position`, counted from 0.
     #[inline(always)]
     pub fn get(&self, position: u64) -> Option<Value> {
-        (position < self.len()).then(|| match self {
-            Self::Range { first, .. } => Value::Int(first.wrapping_add_unsigned(position)),
-            Self::Items(items) => items[position as usize].clone(),
-        })
+        match self {
+            _ if position >= self.len() => None,
+            Self::Range { first, .. } => Some(Value::Int(first.wrapping_add_unsigned(position))),
+            Self::Items(items) => Some(items[position as usize].clone()),
+        }
     }
 
     /// Where `value` first stands, counted from 0.

@@ -57,7 +57,7 @@ impl Puzzle {
     /// An answer for each case and question, in order. A bad case is an answer too.
     pub fn solve(&self, inputs: Inputs, options: &Options) -> Result<Vec<Answer>, Error> {
         let collector = Collector::default();
-        self.run(&self.reader(inputs)?, options, &collector)?;
+        self.run(&self.reader(inputs, options)?, options, &collector)?;
         Ok(collector.into_answers())
     }
 
@@ -143,7 +143,7 @@ impl Puzzle {
     }
 
     /// Makes the inputs ready to be cut into cases.
-    pub fn reader(&self, inputs: Inputs) -> Result<Reader, Error> {
+    pub fn reader(&self, inputs: Inputs, _: &Options) -> Result<Reader, Error> {
         Ok(Reader::new(Arc::clone(&self.program), inputs)?)
     }
 

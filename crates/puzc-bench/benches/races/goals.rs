@@ -202,6 +202,21 @@ fn counts_and_tours() -> Vec<Goal> {
             Task::new("queens-17", "queens", "Count 17 queens").with(&["--set", "n=17"]),
             "95815104",
         ),
+        count(
+            Task::new("costas-12", "costas", "Count the Costas arrays of 12")
+                .with(&["--set", "n=12"]),
+            "7852",
+        ),
+        count(
+            Task::new("golomb-10", "golomb-ruler", "The shortest Golomb ruler of 10 marks")
+                .with(&["--set", "n=10"]),
+            "55",
+        ),
+        count(
+            Task::new("domination-12", "domination", "The fewest queens to attack 12x12")
+                .with(&["--set", "n=12"]),
+            "6",
+        ),
         find(Task::new("queens-200", "queens", "Place 200 queens").with(&[
             "--set",
             "n=200",

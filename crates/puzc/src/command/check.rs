@@ -22,7 +22,7 @@ pub fn run(arguments: &Check, console: &mut Console) -> Outcome {
     };
     let checked = subject.puzzle(&options).and_then(|puzzle| {
         puzzle.warnings().iter().cloned().for_each(&mut found);
-        puzzle.check(&puzzle.reader(subject.inputs(&options)?)?, &options, &mut found)
+        puzzle.check(&puzzle.reader(subject.inputs(&options)?, &options)?, &options, &mut found)
     });
     if let Err(Error::Invalid(diagnostics)) = &checked {
         diagnostics.iter().cloned().for_each(found);

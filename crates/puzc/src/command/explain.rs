@@ -17,7 +17,7 @@ pub fn run(arguments: &Explain, console: &mut Console) -> Outcome {
     let options =
         Options { cases: subject.cases.clone(), using: Vec::from_iter(*using), ..limits.options() };
     let puzzle = subject.puzzle(&options)?;
-    let reader = puzzle.reader(subject.inputs(&options)?)?;
+    let reader = puzzle.reader(subject.inputs(&options)?, &options)?;
     let look = console.look;
     puzzle.for_each_case(&reader, &options, &mut |_, instance, budget| {
         let instance = instance?;

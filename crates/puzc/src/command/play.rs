@@ -25,7 +25,7 @@ pub fn run(arguments: &Play, console: &mut Console) -> Outcome {
         let error = Diagnostic::error("this puzzle has no moves to play");
         return Err(error.help("`puzc solve` answers its questions").into());
     }
-    let reader = puzzle.reader(subject.inputs(&untimed)?)?;
+    let reader = puzzle.reader(subject.inputs(&untimed)?, &untimed)?;
     let count = puzzle.count_cases(&reader, &Options { cases: None, ..untimed.clone() })?;
     let levels = Levels { puzzle: &puzzle, reader: &reader, options: untimed, count };
     let mut level = levels.load(subject.cases.as_ref().map_or(1, |cases| *cases.start()))?;

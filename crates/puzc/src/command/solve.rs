@@ -55,7 +55,7 @@ pub fn run(arguments: &Solve, started: Instant, console: &mut Console) -> Outcom
             .map(|width| Mutex::new(StatusLine::new(width, started))),
         ordered: Ordered::new(console),
     };
-    match inputs.and_then(|inputs| puzzle.reader(inputs)) {
+    match inputs.and_then(|inputs| puzzle.reader(inputs, &options)) {
         Ok(reader) => {
             puzzle.run(&reader, &options, &output)?;
             // The process is about to end, which frees it all at once.

@@ -21,7 +21,7 @@ pub fn run(arguments: &Verify, console: &mut Console) -> Outcome {
         let error = Diagnostic::error("this puzzle has no moves or unknowns to verify");
         return Err(error.help("`puzc solve` answers its questions").into());
     }
-    let reader = puzzle.reader(subject.inputs(&options)?)?;
+    let reader = puzzle.reader(subject.inputs(&options)?, &options)?;
     let typed = solution.clone();
     let source =
         Arc::new(files::load(&options, [&solution.into()], move || read_solution(&typed))?);

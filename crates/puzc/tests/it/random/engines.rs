@@ -167,7 +167,7 @@ impl Trial {
 
     fn shortcuts_taken(&self) -> BTreeSet<&'static str> {
         let options = Options { shortcuts: Shortcuts::eager(), ..Options::default() };
-        let reader = self.puzzle.reader(Inputs::default()).unwrap();
+        let reader = self.puzzle.reader(Inputs::default(), &options).unwrap();
         let case = reader.cases(&UNLIMITED).next().unwrap();
         let instance = reader.build(&case, &UNLIMITED).unwrap();
         let explain =

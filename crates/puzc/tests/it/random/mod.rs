@@ -50,7 +50,7 @@ fn for_seeds(usual: Range<u64>, check: fn(u64) -> bool) -> f64 {
 /// The puzzle's own case, unless the dice made a mistake that the compiler finds.
 fn instance_of(source: &str) -> Option<Instance> {
     let puzzle = Puzzle::from_text(source).ok()?;
-    let reader = puzzle.reader(Inputs::default()).ok()?;
+    let reader = puzzle.reader(Inputs::default(), &Options::default()).ok()?;
     let case = reader.cases(&UNLIMITED).next()?;
     reader.build(&case, &UNLIMITED).ok()
 }
