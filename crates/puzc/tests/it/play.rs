@@ -8,7 +8,7 @@ use puzc::{Inputs, Options, Puzzle};
 use crate::support::run_with;
 
 fn instance(source: &str) -> Instance {
-    let (puzzle, _options) = (Puzzle::from_text(source).unwrap(), Options::default());
+    let (puzzle, options) = (Puzzle::from_text(source).unwrap(), Options::default());
     let reader = puzzle.reader(Inputs::default(), &options).unwrap();
     let budget = puzc::Budget::unlimited(1);
     reader.build(&reader.cases(&budget).next().unwrap(), &budget).unwrap()

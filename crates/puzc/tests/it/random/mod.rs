@@ -17,7 +17,7 @@ use std::panic::catch_unwind;
 use std::sync::LazyLock;
 
 use puzc::model::{Instance, Interpreter, State};
-use puzc::{Inputs, Puzzle};
+use puzc::{Inputs, Options, Puzzle};
 use search_core::Budget;
 
 use self::puzzles::sample;
