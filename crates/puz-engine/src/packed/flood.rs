@@ -234,6 +234,7 @@ impl<'a> Flood<'a> {
                 None => return Ok(None),
                 Some(Reversal::Same) => moves,
                 Some(Reversal::Other(operators)) => reversed.get_or_init(|| Tabled {
+                    budget: packing.job.budget,
                     operators,
                     autos: None,
                     words,

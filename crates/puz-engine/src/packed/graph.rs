@@ -67,7 +67,7 @@ impl<'a> PackedGraph<'a> {
         };
         tables.operators.successors(state, found, |rule| costs.push(tables.costs[rule]));
         if let Some(autos) = &tables.autos {
-            settle(autos, found, state.len(), &mut self.spare)?;
+            settle(autos, found, state.len(), &mut self.spare, self.packing.job.budget)?;
         }
         let Some((require, scratch)) = require.as_deref_mut() else { return Ok(()) };
         for at in (0..costs.len()).rev() {

@@ -1,6 +1,7 @@
 //! The successors of packed states: by tables where there are some, and else by bytecode.
 
 use puz_model::Cost;
+use search_core::Budget;
 use search_core::packed::{Operators, Stage, Trouble, Worker};
 
 use super::sieve::Sieve;
@@ -52,9 +53,18 @@ pub fn settle(
     states: &mut [u64],
     words: usize,
     scratch: &mut Vec<u64>,
+    budget: &Budget,
 ) -> Result<(), Trouble> {
-    let mut states = states.chunks_exact_mut(words);
-    states.all(|state| autos.settle(state, scratch, MOST_AUTOS)).ok_or(Trouble::Failed)
+    const TURNS_BETWEEN_POLLS: usize = 1 << 8;
+    for state in states.chunks_exact_mut(words) {
+        let mut turns = 0;
+        while !autos.settle(state, scratch, TURNS_BETWEEN_POLLS) {
+            turns += TURNS_BETWEEN_POLLS;
+            (turns < MOST_AUTOS).ok_or(Trouble::Failed)?;
+            budget.poll()?;
+        }
+    }
+    Ok(())
 }
 
 /// Operators, the autos that follow them, and the `require`s that the results must meet.
@@ -63,6 +73,7 @@ pub struct Tabled<'a> {
     pub autos: Option<&'a Operators>,
     pub require: Option<&'a Sieve<'a>>,
     pub words: usize,
+    pub budget: &'a Budget<'a>,
 }
 
 impl Stage for Tabled<'_> {
@@ -72,8 +83,9 @@ impl Stage for Tabled<'_> {
         let mut expand = move |states: &[u64], out: &mut Vec<u64>| {
             let first = out.len();
             self.operators.expand(states, out);
-            self.autos
-                .map_or(Ok(()), |autos| settle(autos, &mut out[first..], self.words, &mut scratch))
+            self.autos.map_or(Ok(()), |autos| {
+                settle(autos, &mut out[first..], self.words, &mut scratch, self.budget)
+            })
         };
         Box::new(move |states, out| {
             let Some(require) = &mut require else { return expand(states, out) };
@@ -103,6 +115,7 @@ impl<'a> Moves<'a> {
                 autos: it.autos.as_ref(),
                 require,
                 words: packing.format.layout.words,
+                budget: packing.job.budget,
             }),
             code,
         }
