@@ -4,10 +4,10 @@ use fastrand::Rng;
 use puz_engine::Shortcuts;
 use puz_model::{Algorithm, Answer, Halt, Item, Mistake, Thing, Verdict};
 
-use crate::harness::{Puzzle, pick};
+use crate::harness::{Puzzle, pick, rounds};
 use crate::templates::expand;
 
-const SEEDS: std::ops::Range<u64> = 0..100;
+const SEEDS: u64 = 100;
 
 const QUESTIONS: &str = "count solutions; find all solutions; find best solution";
 
@@ -159,14 +159,14 @@ fn assert_agrees(rules: &str, random: &mut Rng) {
 
 #[test]
 fn random_conditions_on_variables_agree_with_the_plain_method() {
-    for mut random in SEEDS.map(Rng::with_seed) {
+    for mut random in (0..SEEDS * rounds()).map(Rng::with_seed) {
         assert_agrees(&random_variables(&mut random), &mut random);
     }
 }
 
 #[test]
 fn random_boards_agree_with_the_plain_method() {
-    for mut random in SEEDS.map(Rng::with_seed) {
+    for mut random in (0..SEEDS * rounds()).map(Rng::with_seed) {
         assert_agrees(&random_board(&mut random), &mut random);
     }
 }
