@@ -14,7 +14,7 @@ use crate::measure::succeed;
 /// In an argument, this stands for the folder of public data.
 const DATA: &str = "DATA/";
 /// Where a rules file is looked for, from this crate's folder.
-const RULES: [&str; 2] = ["rules", "../puzc/tests/conformance/rules"];
+const RULES: [&str; 3] = ["rules", "../puzc/tests/conformance/rules", "../../puzzles/placements"];
 
 pub enum Input {
     None,

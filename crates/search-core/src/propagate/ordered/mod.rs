@@ -71,7 +71,9 @@ impl<'a> Ordered<'a> {
             total += if self.course.lookups.is_exact { 0.0 } else { assignments * judging };
         }
         let rival = estimate_work(&mut self.judge, &mut budget.meter())?;
-        Ok(*self.advantage.insert(rival * f64::from(DESCENTS) / total))
+        // Both may be past what a float holds.
+        let ratio = Some(rival * f64::from(DESCENTS) / total).filter(|ratio| !ratio.is_nan());
+        Ok(*self.advantage.insert(ratio.unwrap_or(1.0)))
     }
 
     /// Lets it go on for a turn in which each other search has this much work. The more it
