@@ -29,6 +29,8 @@ pub struct Ordered<'a> {
     advantage: Option<f64>,
     /// How much it may still do, in a propagator's units.
     allowance: f64,
+    /// How many times as long as the others' its last turn was.
+    share: f64,
 }
 
 impl<'a> Ordered<'a> {
@@ -51,7 +53,15 @@ impl<'a> Ordered<'a> {
         let lanes = (0..Lane::COUNT).map(lane).collect();
         budget.admit::<u8>(root.network.problem.search_bytes())?;
         let judge = root.clone();
-        Ok(Some(Self { judge, course, lanes, is_narrowed: true, advantage: None, allowance: 0.0 }))
+        Ok(Some(Self {
+            judge,
+            course,
+            lanes,
+            is_narrowed: true,
+            advantage: None,
+            allowance: 0.0,
+            share: 1.0,
+        }))
     }
 
     /// An estimate of how many times as long a propagator would take to meet every solution.
@@ -77,9 +87,10 @@ impl<'a> Ordered<'a> {
     }
 
     /// Lets it go on for a turn in which each other search has this much work. The more it
-    /// promises, the longer its turn.
+    /// promises, the longer its turns grow; but slowly, since another may be about to finish.
     pub fn give_turn(&mut self, effort: u64, budget: &Budget) -> Result<(), Limit> {
-        self.allowance += effort as f64 * self.advantage(budget)?.clamp(1.0 / 8.0, 32.0);
+        self.share = self.advantage(budget)?.min(1.5 * self.share).clamp(1.0 / 8.0, 32.0);
+        self.allowance += effort as f64 * self.share;
         Ok(())
     }
 
