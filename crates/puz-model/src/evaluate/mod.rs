@@ -169,25 +169,37 @@ impl<'a> Evaluator<'a> {
             Expr::Unary(operator, operand) => {
                 operator.apply(&self.value(*operand, state)?).at(span)?
             }
-            Expr::Chain { first, rest } => {
-                let mut value = self.value(*first, state)?;
-                for (operator, operand) in rest {
-                    let operand = self.value(*operand, state)?;
-                    if let (Value::Int(total), &Value::Int(number)) = (&mut value, &operand)
-                        && operator.keeps_whole()
-                    {
-                        // In place, since to copy a value that was just written stalls.
-                        *total = operator.whole(*total, number).at(span)?;
-                        continue;
-                    } else if let Value::List(list) = &operand {
-                        self.allow_for_list(&value, *operator, list, span)?;
-                    }
-                    value = operator.apply(&value, &operand).at(span)?;
-                }
-                value
-            }
+            Expr::Chain { first, rest } => return self.chain(*first, rest, span, state),
             of_board => self.look(of_board, span, state)?,
         })
+    }
+
+    #[inline]
+    fn chain(
+        &mut self,
+        first: ExprId,
+        rest: &[(Binary, ExprId)],
+        span: Span,
+        state: &State,
+    ) -> Result<Value, Halt> {
+        // Whole numbers are worked on in place, since to copy a value that was just written stalls.
+        let mut result = self.value(first, state);
+        for &(operator, operand) in rest {
+            let Ok(value) = &mut result else { break };
+            match (value, self.value(operand, state)) {
+                (Value::Int(total), Ok(Value::Int(number))) if operator.keeps_whole() => {
+                    *total = operator.whole(*total, number).at(span)?;
+                }
+                (value, operand) => {
+                    let operand = operand?;
+                    if let Value::List(list) = &operand {
+                        self.allow_for_list(value, operator, list, span)?;
+                    }
+                    *value = operator.apply(value, &operand).at(span)?;
+                }
+            }
+        }
+        if let Ok(Value::Int(total)) = result { Ok(Value::Int(total)) } else { result }
     }
 
     /// Searching, comparing or joining a list takes time, and joining takes memory too.

@@ -97,13 +97,13 @@ impl Evaluator<'_> {
         strays: &mut Strays,
     ) -> Result<(), Halt> {
         let indices = self.values(&target.indices, state)?;
-        let value = self.value(value, state)?;
+        let value = self.value(value, state);
         // Most `set`s write one variable, which needs no list.
-        if let Some(slot) = self.model.slot(target.var, &indices) {
-            self.store(target, slot, &value, next, strays);
+        if let (Ok(value), Some(slot)) = (&value, self.model.slot(target.var, &indices)) {
+            self.store(target, slot, value, next, strays);
             return Ok(());
         }
-        for (slot, value) in self.model.assign(target.var, &indices, value).at(target.span)? {
+        for (slot, value) in self.model.assign(target.var, &indices, value?).at(target.span)? {
             self.store(target, slot, &value, next, strays);
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use puz_model::{Board, Cost, Graph, Mistake, Nodes, Symbol, Unit, Value};
-use search_core::{Budget, Zeroed};
+use search_core::{Budget, Limit, Zeroed};
 
 use super::{admit, no_such_node, nodes};
 use crate::Label;
@@ -117,6 +117,9 @@ impl<'a> Collector<'a> {
     #[inline]
     pub fn push(&mut self, [from, to]: [u32; 2], both_ways: bool, weight: Cost) -> Read<()> {
         let before = self.ends.len();
+        if !self.names.is_empty() {
+            self.make_room_for_names()?;
+        }
         self.budget.push(&mut self.ends, [from, to])?;
         if both_ways || self.undirected {
             self.budget.push(&mut self.ends, [to, from])?;
@@ -128,6 +131,15 @@ impl<'a> Collector<'a> {
             self.weights.resize(self.ends.len(), weight);
         }
         Ok(())
+    }
+
+    /// For the two that the next edge may bring.
+    fn make_room_for_names(&mut self) -> Result<(), Limit> {
+        if self.numbers.capacity() - self.numbers.len() < 2 {
+            self.budget.admit::<u8>(2 * self.numbers.allocation_size())?;
+            self.numbers.reserve(2);
+        }
+        self.budget.reserve(&mut self.names, 2)
     }
 
     pub fn finish(self, text: Option<Text>) -> Edges {
