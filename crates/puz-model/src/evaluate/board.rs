@@ -124,7 +124,9 @@ impl Evaluator<'_> {
             Expr::Node(name) => return Err(Mistake::NoSuchNode(model.rules.show(name))).at(span),
             Expr::Layout(Layout::Cells) => self.named(&listed(model.floors()).at(span)?, span)?,
             Expr::Layout(layout) => {
-                self.admit_lines()?;
+                if matches!(layout, Layout::Rows | Layout::Columns) {
+                    self.admit_lines()?;
+                }
                 model.board.grid().and_then(|grid| layout.of(grid)).at(span)?
             }
             Expr::Boxes(rows, columns) => {

@@ -101,3 +101,12 @@ fn one_long_step_still_meets_the_time_limit() {
         assert_eq!(ran.status, 3, "{rules}\n{ran:?}");
     }
 }
+
+#[test]
+fn only_a_list_of_every_cell_asks_for_its_room() {
+    for (goal, status) in [("height == width", 0), ("size(rows) == width", 3)] {
+        let rules = format!("grid 3000 by 3000; start p at (1, 1); goal {goal}");
+        let ran = run_with(&[("a.puz", &rules)], &["solve", "a.puz", "--memory-limit", "100M"]);
+        assert_eq!(ran.status, status, "{ran:?}");
+    }
+}
