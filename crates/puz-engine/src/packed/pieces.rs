@@ -91,7 +91,7 @@ impl<'a> Board<'a> {
         let changes = |rule: &Rule, changes: &mut Vec<(u32, i32)>| {
             changes.clear();
             for (place, write) in rule.writes.iter().filter(|write| self.has(write.0)) {
-                let before = rule.test(*place) & self.held[*place];
+                let before = rule.allowed(*place, self.held);
                 for (symbols, sign) in [(before, -1), (rule.written(write, self.held), 1)] {
                     let stand =
                         self.head(symbols).and_then(|it| stands.binary_search(&(*place, it)).ok());

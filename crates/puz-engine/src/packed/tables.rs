@@ -35,7 +35,7 @@ impl Tabulator<'_> {
         rule.tests.iter().for_each(|&(place, test)| self.test(place, test));
         // A lone piece leaves and arrives in one digit, so it must leave first.
         for &(place, _) in &rule.writes {
-            if let Some((digit, _)) = self.stand(place, rule.test(place) & self.held[place]) {
+            if let Some((digit, _)) = self.stand(place, rule.allowed(place, self.held)) {
                 self.builder.edit(digit, Edit::Set(0));
             }
         }

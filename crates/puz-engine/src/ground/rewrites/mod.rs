@@ -53,10 +53,9 @@ impl Rewrites {
             .map(|((_, bounds), &base)| bounds.values().map(|value| base + value as u8).collect())
             .collect();
         let first_cell = system.view.fields.iter().position(|it| matches!(it.0, Field::Piece(_)));
-        let actions = || system.actions();
         let splitter = || Splitter::new(system, &bases, &alphabet);
-        let (rules, inexact) = splitter().rules(actions(), budget)?;
-        let failures = splitter().failures(actions(), budget)?;
+        let (rules, inexact) = splitter().rules(system.actions(), budget)?;
+        let failures = splitter().failures(system.actions(), budget)?;
         let (terms, required) = (&system.terms, system.terms.conjuncts(system.require.value));
         let is_exact = inexact.is_empty()
             && system.autos.is_empty()
